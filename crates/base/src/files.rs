@@ -1,0 +1,72 @@
+//! Files that are either whole or absent.
+
+use crate::{Error, Result};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// A file that appears under its name only once [`finish`](Self::finish) succeeds.
+pub struct PendingFile {
+    path: PathBuf,
+    scratch: BufWriter<NamedTempFile>,
+}
+
+const SCRATCH_PREFIX: &str = ".skewbench-";
+
+impl PendingFile {
+    pub fn create(path: &Path) -> Result<Self> {
+        let folder =
+            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let scratch = std::fs::create_dir_all(folder)
+            .and_then(|()| {
+                // `File::create_new` honours the umask, which tempfile's own files do not. The
+                // lock only tells `remove_abandoned` that the writer lives, so it may fail.
+                let create =
+                    |path: &Path| File::create_new(path).inspect(|file| drop(file.try_lock()));
+                tempfile::Builder::new().prefix(SCRATCH_PREFIX).make_in(folder, create)
+            })
+            .map_err(|cause| Error::writing(path, cause))?;
+        Ok(Self { path: path.to_owned(), scratch: BufWriter::with_capacity(1 << 16, scratch) })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let scratch =
+            self.scratch.into_inner().map_err(|cause| Error::writing(&self.path, cause))?;
+        scratch.persist(&self.path).map(drop).map_err(|cause| Error::writing(&self.path, cause))
+    }
+}
+
+impl Write for PendingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.scratch.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.scratch.flush()
+    }
+}
+
+/// Replaces the file at `path` in one step.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let mut file = PendingFile::create(path)?;
+    file.write_all(contents.as_ref()).map_err(|cause| Error::writing(path, cause))?;
+    file.finish()
+}
+
+/// Deletes the scratch files that killed processes left in `folder`.
+pub fn remove_abandoned(folder: &Path) {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    for path in entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX))
+        .map(|entry| entry.path())
+    {
+        if File::open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
+            std::fs::remove_file(path).ok();
+        }
+    }
+}
