@@ -1,0 +1,88 @@
+use base::{Result, limits, refuse};
+
+/// Rows of text cells in one buffer. Blank rows are left out, and rows may differ in length.
+#[derive(Default)]
+pub struct Grid {
+    text: String,
+    /// Where each cell ends, counted from the start of its row.
+    cell_ends: Vec<u32>,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    text_start: usize,
+    first_cell: usize,
+    cells: u32,
+    line: u32,
+}
+
+impl Grid {
+    pub fn push(
+        &mut self,
+        line: usize,
+        cells: impl Iterator<Item = impl AsRef<str>>,
+    ) -> Result<()> {
+        let (text_start, first_cell) = (self.text.len(), self.cell_ends.len());
+        for cell in cells.take(limits::COLUMNS + 1) {
+            self.text.push_str(cell.as_ref());
+            self.cell_ends.push((self.text.len() - text_start) as u32);
+        }
+        let cells = self.cell_ends.len() - first_cell;
+        if self.text[text_start..].trim_start().is_empty() {
+            self.text.truncate(text_start);
+            self.cell_ends.truncate(first_cell);
+            return Ok(());
+        }
+        if u32::try_from(self.text.len() - text_start).is_err() {
+            refuse!("line {line} is longer than 4 GiB");
+        }
+        limits::check_shape(self.rows.len(), cells)
+            .map_err(|error| error.at(format!("line {line}")))?;
+        self.rows.push(Row { text_start, first_cell, cells: cells as u32, line: line as u32 });
+        Ok(())
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn width(&self, row: usize) -> usize {
+        self.rows[row].cells as usize
+    }
+
+    pub fn line(&self, row: usize) -> usize {
+        self.rows[row].line as usize
+    }
+
+    /// A cell as it was written; empty past the end of its row.
+    #[inline]
+    pub fn raw(&self, row: usize, column: usize) -> &str {
+        let Row { text_start, first_cell, cells, .. } = self.rows[row];
+        if column >= cells as usize {
+            return "";
+        }
+        let start = if column == 0 { 0 } else { self.cell_ends[first_cell + column - 1] };
+        &self.text
+            [text_start + start as usize..text_start + self.cell_ends[first_cell + column] as usize]
+    }
+
+    /// A cell without its padding, or the quotes that padding hid from the CSV reader.
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        let raw = self.raw(row, column);
+        let cell = raw.trim_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}')
+        });
+        let unquoted =
+            || cell.strip_prefix('"')?.strip_suffix('"').filter(|_| raw.starts_with(' '));
+        unquoted().unwrap_or(cell)
+    }
+
+    pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
+        (0..self.width(row)).map(move |column| self.cell(row, column))
+    }
+
+    pub fn filled(&self, row: usize) -> usize {
+        self.cells(row).filter(|cell| !cell.is_empty()).count()
+    }
+}
