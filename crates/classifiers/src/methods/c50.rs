@@ -1,0 +1,33 @@
+use crate::tree::{C50Settings, C50Tree, Presorted};
+use crate::{Classifier, Fit, Model};
+use base::Result;
+use base::params::Bounds;
+
+base::parameters! {
+    /// A pruned gain-ratio decision tree that gives the labels of R's C50 package.
+    pub struct C50 {
+        /// Pruning confidence, R's `CF`. Lower prunes more.
+        confidence: f64 = 0.25 => Bounds::positive_up_to(1.0),
+        /// Fewest rows on each side of a test, R's `minCases`.
+        min_cases: usize = 2 => Bounds::between(1.0, 1e6),
+        /// Whether a final pass prunes by training errors.
+        global_pruning: bool = true,
+    }
+}
+
+impl C50 {
+    /// The fitted tree itself, which can be stored.
+    pub fn tree(&self, fit: Fit) -> C50Tree {
+        let Self { confidence, min_cases, global_pruning } = *self;
+        C50Tree::fit(fit, &Presorted::new(&fit.data.x), C50Settings { confidence, min_cases, global_pruning })
+    }
+}
+
+impl Classifier for C50 {
+    const NAME: &'static str = "c5.0";
+    const TITLE: &'static str = "C5.0";
+
+    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
+        Ok(self.tree(fit))
+    }
+}

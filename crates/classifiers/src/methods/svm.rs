@@ -1,0 +1,319 @@
+//! Sequential minimal optimisation with second-order working-set selection (Fan, Chen and Lin,
+//! 2005), on dense single-precision kernel rows.
+
+use crate::{Classifier, Fit, Model, Prediction};
+use base::math::{self, exp_f32};
+use base::params::Bounds;
+use base::{Error, Matrix, Result};
+use std::collections::VecDeque;
+
+base::parameters! {
+    /// A support vector machine with a Gaussian kernel, one class against one.
+    pub struct Svm {
+        /// The penalty on rows inside the margin.
+        c: f64 = 1.0 => Bounds::POSITIVE,
+        /// The kernel's sharpness; `auto` is 1 / (columns × variance of all values).
+        gamma: Option<f64> = None => Bounds::POSITIVE,
+    }
+}
+
+const LANES: usize = 32;
+type Lanes<T> = [T; LANES];
+const TOLERANCE: f64 = 1e-3;
+const CACHE_BYTES: usize = 256 << 20;
+
+impl Classifier for Svm {
+    const NAME: &'static str = "svm";
+    const TITLE: &'static str = "SVM";
+    const PROBABILISTIC: bool = false;
+
+    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
+        let (x, all) = (&fit.data.x, fit.data.x.all_rows());
+        let centre = x.mean(&all);
+        let overall = centre.iter().sum::<f64>() / centre.len() as f64;
+        let spread: f64 = x.variance(&all, &centre).iter().zip(&centre).map(|(variance, mean)| variance + (mean - overall) * (mean - overall)).sum();
+        let gamma = self.gamma.unwrap_or(if spread > 0.0 { 1.0 / spread } else { 1.0 });
+        let space = Space { centre, scale: gamma.sqrt() };
+
+        let members = fit.data.rows_by_class();
+        let present: Vec<usize> = (0..members.len()).filter(|&class| !members[class].is_empty()).collect();
+        let mut duels = Vec::new();
+        for (position, &first) in present.iter().enumerate() {
+            for &second in &present[position + 1..] {
+                let rows = [&members[first][..], &members[second]].concat();
+                let limits = rows.iter().map(|&row| self.c * fit.weight(row) * if fit.data.y[row] == first { 1.0 } else { -1.0 });
+                let mut solver = Solver::new(Points::new(&space, x, &rows), limits.collect());
+                solve(&mut solver)?;
+                duels.push(solver.into_duel([first, second], &space, x, &rows));
+            }
+        }
+        Ok(Machines { space, duels, present, classes: fit.data.classes })
+    }
+}
+
+/// Coordinates in which the kernel is exp(−distance²).
+struct Space {
+    centre: Vec<f64>,
+    scale: f64,
+}
+
+impl Space {
+    fn place(&self, row: &[f64]) -> Vec<f32> {
+        row.iter().zip(&self.centre).map(|(value, centre)| ((value - centre) * self.scale) as f32).collect()
+    }
+}
+
+/// Blocks of rows, each stored column by column.
+struct Points {
+    blocks: Vec<Lanes<f32>>,
+    columns: usize,
+}
+
+impl Points {
+    fn new(space: &Space, x: &Matrix, rows: &[usize]) -> Self {
+        let mut blocks = vec![[0.0; LANES]; rows.len().div_ceil(LANES) * x.columns()];
+        for (position, &row) in rows.iter().enumerate() {
+            for (column, value) in blocks[position / LANES * x.columns()..].iter_mut().zip(space.place(x.row(row))) {
+                column[position % LANES] = value;
+            }
+        }
+        Self { blocks, columns: x.columns() }
+    }
+
+    fn point(&self, position: usize) -> Vec<f32> {
+        self.blocks[position / LANES * self.columns..][..self.columns].iter().map(|column| column[position % LANES]).collect()
+    }
+}
+
+base::vectorised! {
+    fn kernel_row(points: &Points, point: &[f32], row: &mut Vec<Lanes<f32>>) {
+        row.clear();
+        for block in points.blocks.chunks_exact(points.columns) {
+            let mut values = [0.0_f32; LANES];
+            for (column, coordinate) in block.iter().zip(point) {
+                for lane in 0..LANES {
+                    let gap = column[lane] - coordinate;
+                    values[lane] = gap.mul_add(gap, values[lane]);
+                }
+            }
+            for value in &mut values {
+                *value = exp_f32(if *value < 80.0 { -*value } else { -80.0 });
+            }
+            row.push(values);
+        }
+    }
+}
+
+/// The dual problem in signed multipliers, each between 0 and its row's signed limit.
+struct Solver {
+    points: Points,
+    limits: Vec<f64>,
+    multipliers: Vec<f64>,
+    /// Each row's label minus its output without the bias.
+    residuals: Vec<Lanes<f64>>,
+    /// 0 where a multiplier can still rise, or fall, and infinite where it cannot.
+    cannot_rise: Vec<Lanes<f32>>,
+    cannot_fall: Vec<Lanes<f32>>,
+    kernel_rows: Vec<Vec<Lanes<f32>>>,
+    /// The rows whose kernel values are held, oldest first.
+    held: VecDeque<usize>,
+    bias: f64,
+}
+
+impl Solver {
+    fn new(points: Points, limits: Vec<f64>) -> Self {
+        let (rows, blocks) = (limits.len(), limits.len().div_ceil(LANES));
+        let mut solver = Self {
+            points,
+            limits,
+            multipliers: vec![0.0; rows],
+            residuals: vec![[0.0; LANES]; blocks],
+            cannot_rise: vec![[f32::INFINITY; LANES]; blocks],
+            cannot_fall: vec![[f32::INFINITY; LANES]; blocks],
+            kernel_rows: vec![Vec::new(); rows],
+            held: VecDeque::new(),
+            bias: 0.0,
+        };
+        for row in 0..rows {
+            solver.residuals.as_flattened_mut()[row] = solver.limits[row].signum();
+            solver.set(row, 0.0);
+        }
+        solver
+    }
+
+    fn range(&self, row: usize) -> (f64, f64) {
+        (self.limits[row].min(0.0), self.limits[row].max(0.0))
+    }
+
+    fn set(&mut self, row: usize, multiplier: f64) {
+        let (least, most) = self.range(row);
+        self.multipliers[row] = multiplier;
+        self.cannot_rise.as_flattened_mut()[row] = if multiplier < most { 0.0 } else { f32::INFINITY };
+        self.cannot_fall.as_flattened_mut()[row] = if multiplier > least { 0.0 } else { f32::INFINITY };
+    }
+
+    /// Computes a kernel row unless it is held, without giving up the one `in_use`.
+    fn hold(&mut self, row: usize, in_use: usize) {
+        if !self.kernel_rows[row].is_empty() {
+            return;
+        }
+        let mut values = Vec::new();
+        if self.held.len() >= (CACHE_BYTES / size_of::<f32>() / self.limits.len()).max(2) {
+            let oldest = self.held.remove(usize::from(self.held[0] == in_use)).expect("two rows are held");
+            values = std::mem::take(&mut self.kernel_rows[oldest]);
+        }
+        values.reserve_exact(self.residuals.len().saturating_sub(values.len()));
+        kernel_row(&self.points, &self.points.point(row), &mut values);
+        self.kernel_rows[row] = values;
+        self.held.push_back(row);
+    }
+
+    /// Moves as much as helps from one multiplier to the other.
+    fn exchange(&mut self, rising: usize, falling: usize) -> f64 {
+        let residuals = self.residuals.as_flattened();
+        let curvature = curvature(self.kernel_rows[rising].as_flattened()[falling]);
+        let (ceiling, floor) = (self.range(rising).1, self.range(falling).0);
+        let (above, below) = (ceiling - self.multipliers[rising], self.multipliers[falling] - floor);
+        let amount = ((residuals[rising] - residuals[falling]) / f64::from(curvature)).min(above).min(below);
+        self.set(rising, if amount == above { ceiling } else { self.multipliers[rising] + amount });
+        self.set(falling, if amount == below { floor } else { self.multipliers[falling] - amount });
+        amount
+    }
+
+    fn into_duel(self, classes: [usize; 2], space: &Space, x: &Matrix, rows: &[usize]) -> Duel {
+        let is_free = |&row: &usize| self.multipliers[row] != 0.0 && self.multipliers[row] != self.limits[row];
+        let free: Vec<f64> = (0..rows.len()).filter(is_free).map(|row| self.residuals.as_flattened()[row]).collect();
+        let bias = if free.is_empty() { self.bias } else { free.iter().sum::<f64>() / free.len() as f64 };
+        let supports = rows.iter().zip(&self.multipliers).filter(|&(_, &multiplier)| multiplier != 0.0);
+        let (supports, mut multipliers): (Vec<usize>, Vec<f64>) = supports.unzip();
+        multipliers.resize(supports.len().next_multiple_of(LANES), 0.0);
+        Duel { classes, supports: Points::new(space, x, &supports), multipliers, bias }
+    }
+}
+
+#[inline(always)]
+fn curvature(kernel: f32) -> f32 {
+    let curvature = 2.0 - 2.0 * kernel;
+    if curvature > 1e-7 { curvature } else { 1e-7 }
+}
+
+/// The largest value seen in each lane, and its block.
+struct Leaders {
+    values: Lanes<f32>,
+    blocks: Lanes<u32>,
+}
+
+impl Leaders {
+    const NONE: Self = Self { values: [f32::NEG_INFINITY; LANES], blocks: [0; LANES] };
+
+    #[inline(always)]
+    fn offer(&mut self, block: usize, values: Lanes<f32>) {
+        for (lane, value) in values.into_iter().enumerate() {
+            let leads = value > self.values[lane];
+            self.blocks[lane] = if leads { block as u32 } else { self.blocks[lane] };
+            self.values[lane] = if leads { value } else { self.values[lane] };
+        }
+    }
+
+    #[inline(always)]
+    fn winner(&self) -> (usize, f32) {
+        let lane = math::argmax(&self.values);
+        (self.blocks[lane] as usize * LANES + lane, self.values[lane])
+    }
+}
+
+base::vectorised! {
+    fn solve(solver: &mut Solver) -> Result<()> {
+        // All residuals of the first class start equal, and it comes first.
+        let mut rising = 0;
+        for _ in 0..(100 * solver.limits.len()).max(10_000_000) {
+            solver.hold(rising, rising);
+            let highest = solver.residuals.as_flattened()[rising];
+            let (mut gains, mut widest) = (Leaders::NONE, [f32::NEG_INFINITY; LANES]);
+            let blocks = solver.residuals.iter().zip(&solver.cannot_fall).zip(&solver.kernel_rows[rising]);
+            for (block, ((residuals, barred), kernel)) in blocks.enumerate() {
+                let mut gain = [0.0; LANES];
+                for lane in 0..LANES {
+                    let gap = (highest - residuals[lane]) as f32 - barred[lane];
+                    widest[lane] = if gap > widest[lane] { gap } else { widest[lane] };
+                    gain[lane] = gap * gap.abs() / curvature(kernel[lane]);
+                }
+                gains.offer(block, gain);
+            }
+            let violation = f64::from(widest[math::argmax(&widest)]);
+            if violation < TOLERANCE {
+                solver.bias = highest - violation / 2.0;
+                return Ok(());
+            }
+            let (falling, _) = gains.winner();
+            solver.hold(falling, rising);
+            let amount = solver.exchange(rising, falling);
+
+            let mut leaders = Leaders::NONE;
+            let kernels = solver.kernel_rows[rising].iter().zip(&solver.kernel_rows[falling]);
+            let blocks = solver.residuals.iter_mut().zip(&solver.cannot_rise).zip(kernels);
+            for (block, ((residuals, barred), (up, down))) in blocks.enumerate() {
+                let (mut updated, mut open) = (*residuals, [0.0; LANES]);
+                for lane in 0..LANES {
+                    updated[lane] -= amount * f64::from(up[lane] - down[lane]);
+                    open[lane] = updated[lane] as f32 - barred[lane];
+                }
+                *residuals = updated;
+                leaders.offer(block, open);
+            }
+            rising = leaders.winner().0;
+        }
+        Err(Error::Failed("the SVM did not converge; try a smaller `c` or scaled data".to_owned()))
+    }
+}
+
+/// The machine for one pair of classes. A positive decision is a vote for the first.
+struct Duel {
+    classes: [usize; 2],
+    supports: Points,
+    multipliers: Vec<f64>,
+    bias: f64,
+}
+
+base::vectorised! {
+    fn weighted_total(kernel: &[Lanes<f32>], multipliers: &[f64]) -> f64 {
+        let mut sums = [0.0; LANES];
+        for (kernel, multipliers) in kernel.iter().zip(multipliers.as_chunks::<LANES>().0) {
+            for lane in 0..LANES {
+                sums[lane] += f64::from(kernel[lane]) * multipliers[lane];
+            }
+        }
+        sums.iter().sum()
+    }
+}
+
+struct Machines {
+    space: Space,
+    duels: Vec<Duel>,
+    present: Vec<usize>,
+    classes: usize,
+}
+
+impl Model for Machines {
+    /// Labels come from the votes. Scores are a softmax of each class's summed decision values,
+    /// which for two classes is the logistic function of the decision value.
+    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
+        let mut scores = Matrix::new(vec![f64::NEG_INFINITY; x.rows() * self.classes], self.classes);
+        let mut kernel = Vec::new();
+        let predict = |(row, scores): (&[f64], &mut [f64])| {
+            let (point, mut votes) = (self.space.place(row), vec![0; self.classes]);
+            self.present.iter().for_each(|&class| (scores[class], votes[class]) = (0.0, 1));
+            for Duel { classes, supports, multipliers, bias } in &self.duels {
+                kernel_row(supports, &point, &mut kernel);
+                let decision = weighted_total(&kernel, multipliers) + bias;
+                votes[classes[usize::from(decision <= 0.0)]] += 1;
+                scores[classes[0]] += decision / self.present.len() as f64;
+                scores[classes[1]] -= decision / self.present.len() as f64;
+            }
+            math::softmax(scores);
+            math::argmax(&votes)
+        };
+        let labels = x.iter().zip(scores.iter_mut()).map(predict).collect();
+        vec![Prediction { labels, scores }]
+    }
+}

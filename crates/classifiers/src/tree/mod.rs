@@ -1,0 +1,117 @@
+//! The one tree builder, and the two ways of using it: C5.0's and CART's.
+//!
+//! Columns are sorted once ([`Presorted`]) and stay sorted as `grow` deals them out to child
+//! nodes. A rule picks each node's test: gain ratio for C5.0, which then prunes, or Gini for CART.
+
+mod c50;
+mod entropy;
+mod gain_ratio;
+mod gini;
+mod grow;
+mod presorted;
+mod prune;
+
+pub use c50::{C50Settings, C50Tree};
+pub use gini::GiniTree;
+pub use presorted::Presorted;
+
+use serde::{Deserialize, Serialize};
+
+/// Rows with a value up to `threshold` go low. Trees see values in single precision.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Test {
+    column: usize,
+    threshold: f32,
+}
+
+impl Test {
+    fn between(column: usize, low: f32, high: f32) -> Self {
+        let middle = low.midpoint(high);
+        Self { column, threshold: if middle < high { middle } else { low } }
+    }
+
+    #[inline]
+    fn goes_high(&self, row: &[f64]) -> bool {
+        row[self.column] as f32 > self.threshold
+    }
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Split {
+    test: Test,
+    children: [usize; 2],
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Node {
+    split: Option<Split>,
+    rows: usize,
+}
+
+/// Nodes by number; the root is 0. Pruning may leave some unreachable.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Tree {
+    nodes: Vec<Node>,
+    classes: usize,
+    /// Per node, the training weight of each class.
+    counts: Vec<f64>,
+}
+
+impl Tree {
+    fn with_root(classes: usize) -> Self {
+        let mut tree = Self { nodes: Vec::new(), classes, counts: Vec::new() };
+        tree.add_leaf();
+        tree
+    }
+
+    fn add_leaf(&mut self) -> usize {
+        self.nodes.push(Node { split: None, rows: 0 });
+        self.counts.resize(self.nodes.len() * self.classes, 0.0);
+        self.nodes.len() - 1
+    }
+
+    #[inline]
+    fn counts(&self, node: usize) -> &[f64] {
+        &self.counts[node * self.classes..][..self.classes]
+    }
+
+    #[inline]
+    fn counts_mut(&mut self, node: usize) -> &mut [f64] {
+        &mut self.counts[node * self.classes..][..self.classes]
+    }
+
+    #[inline]
+    fn leaf_of(&self, row: &[f64]) -> usize {
+        let mut node = 0;
+        while let Some(split) = &self.nodes[node].split {
+            node = split.children[usize::from(split.test.goes_high(row))];
+        }
+        node
+    }
+
+    /// The reachable nodes, children before parents and low before high.
+    fn post_order(&self) -> Vec<usize> {
+        let (mut order, mut pending) = (Vec::new(), vec![0]);
+        while let Some(node) = pending.pop() {
+            order.push(node);
+            pending.extend(self.nodes[node].split.iter().flat_map(|split| split.children));
+        }
+        order.reverse();
+        order
+    }
+}
+
+/// The total weight and the part of it outside the heaviest class.
+#[inline]
+fn weight_and_errors(counts: &[f64]) -> (f64, f64) {
+    let (total, most) = counts.iter().fold((0.0, 0.0), |(total, most), &count| {
+        (total + count, if count > most { count } else { most })
+    });
+    (total, total - most)
+}
+
+/// Depth is unlimited, so recursion moves to the heap when the stack runs low.
+#[inline]
+fn deeper<T>(descend: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, descend)
+}
