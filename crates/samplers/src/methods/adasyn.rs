@@ -1,0 +1,37 @@
+use crate::steps::{interpolate::Interpolator, quota};
+use crate::{Resampled, Sampler, Train};
+use base::params::Bounds;
+use base::{Result, Seed};
+
+base::parameters! {
+    /// SMOTE with more rows around seeds that have more neighbours from other classes.
+    ///
+    /// ```
+    /// # use samplers::{Adasyn, Request, Sampler};
+    /// let (x, y) = samplers::example();
+    /// let resampled = Adasyn::default().fit_resample(x.view(), &y, &Request::default()).unwrap();
+    /// assert_eq!(resampled.y.len(), 80);
+    /// ```
+    pub struct Adasyn {
+        /// Neighbours that weigh a seed, and same-class neighbours to choose a partner from.
+        k: usize = 5 => Bounds::NEIGHBOURS,
+    }
+}
+
+impl Sampler for Adasyn {
+    const NAME: &'static str = "adasyn";
+    const TITLE: &'static str = "ADASYN";
+
+    fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
+        let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
+        for (class, count) in train.shortfalls(targets) {
+            let weights: Vec<f64> = train.strangers(class, self.k).into_iter().map(|strangers| strangers as f64).collect();
+            if weights.iter().all(|&weight| weight == 0.0) {
+                smote.output.report(class, "no row is near another class, so all weigh the same");
+            }
+            let quotas = quota::apportion(count, &weights, &mut smote.rng);
+            smote.by_quota(class, &quotas);
+        }
+        Ok(smote.output)
+    }
+}

@@ -1,0 +1,59 @@
+use crate::sampler::percent_of;
+use crate::steps::interpolate::Interpolator;
+use crate::{Resampled, Sampler, Train};
+use base::params::Bounds;
+use base::{Result, Seed};
+
+base::choice! {
+    pub enum Seeds {
+        All = "all",
+        Borderline = "borderline",
+    }
+}
+
+base::parameters! {
+    /// Static-SMOTE: as many times as there are classes, the smallest grows by its original size.
+    ///
+    /// ```
+    /// # use samplers::{StaticSmote, Request, Sampler};
+    /// let (x, y) = samplers::example();
+    /// let resampled = StaticSmote::default().fit_resample(x.view(), &y, &Request::default()).unwrap();
+    /// assert_eq!(resampled.y.len(), 40 + 3 * 10);
+    /// ```
+    pub struct StaticSmote {
+        /// Same-class neighbours to choose a partner from.
+        k: usize = 5 => Bounds::NEIGHBOURS,
+        /// Whether every row is a seed, or only those on the border, judged by 10 neighbours.
+        seeds: Seeds = Seeds::All,
+    }
+}
+
+impl Sampler for StaticSmote {
+    const NAME: &'static str = "s-smote";
+    const TITLE: &'static str = "Static-SMOTE";
+
+    fn targets(&self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
+        let largest = counts.iter().copied().max().unwrap_or(0);
+        let present = || (0..counts.len()).filter(|&class| counts[class] > 0);
+        let mut sizes = counts.to_vec();
+        for _ in present() {
+            let class = present().min_by_key(|&class| sizes[class]).expect("a class with rows");
+            sizes[class] = match ratio {
+                Some(ratio) => largest.min(sizes[class] + percent_of(counts[class], ratio)),
+                None => sizes[class] + counts[class],
+            };
+        }
+        sizes
+    }
+
+    fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
+        let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
+        for (class, count) in train.shortfalls(targets) {
+            match self.seeds {
+                Seeds::All => smote.evenly(class, count),
+                Seeds::Borderline => smote.along_border(class, count, 10),
+            }
+        }
+        Ok(smote.output)
+    }
+}

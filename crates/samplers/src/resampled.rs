@@ -1,0 +1,194 @@
+use crate::{Sampler, Train};
+use base::{Labelled, Matrix, Result, Seed};
+use neighbors::Norm;
+
+/// Where an output row came from, in row numbers of the input.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Origin {
+    Original(u32),
+    Moved(u32),
+    /// Made from up to three rows, the seed first and the last one repeated to fill the array.
+    /// All are [`Origin::UNKNOWN`] if the sampler does not say.
+    Synthetic([u32; 3]),
+}
+
+impl Origin {
+    pub const UNKNOWN: u32 = u32::MAX;
+
+    #[inline]
+    pub fn synthetic(parents: &[usize]) -> Self {
+        Self::Synthetic(std::array::from_fn(|place| {
+            parents.get(place).or(parents.last()).map_or(Self::UNKNOWN, |&row| row as u32)
+        }))
+    }
+
+    /// The row itself, or its distinct parents with the seed first.
+    pub fn parents(&self) -> impl Iterator<Item = usize> + '_ {
+        let rows = match self {
+            Self::Original(row) | Self::Moved(row) => std::slice::from_ref(row),
+            Self::Synthetic(rows) => rows,
+        };
+        let is_new =
+            |&place: &usize| rows[place] != Self::UNKNOWN && !rows[..place].contains(&rows[place]);
+        (0..rows.len()).filter(is_new).map(|place| rows[place] as usize)
+    }
+}
+
+/// A departure from a method's definition that the data forced.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fallback {
+    pub class: usize,
+    pub what: &'static str,
+}
+
+impl Fallback {
+    pub const FEWER_NEIGHBOURS: &'static str = "k clamped to the rows available";
+    pub const COPIED: &'static str = "its only row was copied";
+    pub const NOT_EMPTIED: &'static str = "left uncleaned, as cleaning would empty it";
+
+    pub fn describe(&self, class_names: &[String]) -> String {
+        format!("class {}: {}", class_names[self.class], self.what)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sphere {
+    pub row: usize,
+    pub radius: f64,
+}
+
+/// One class's turn in a sampler that works class by class, recorded for an illustration.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Step {
+    pub class: usize,
+    /// The classes that come before it.
+    pub ahead: Vec<usize>,
+    /// Rows of `before`.
+    pub opposing: Vec<usize>,
+    pub spheres: Vec<Sphere>,
+    pub norm: Norm,
+    pub before: Labelled,
+    /// The rows of `before`, moved, and then the new ones.
+    pub after: Labelled,
+    pub kept: Vec<bool>,
+}
+
+/// A sampler's output. It starts as a copy of the input, and new rows go at the end.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Resampled {
+    pub data: Labelled,
+    pub origins: Vec<Origin>,
+    pub fallbacks: Vec<Fallback>,
+    pub steps: Vec<Step>,
+}
+
+impl Resampled {
+    /// The input unchanged, with room to reach `targets`.
+    pub fn start(train: &Train, targets: &[usize]) -> Self {
+        let input = train.data;
+        let rows = input.y.len()
+            + train.shortfalls(targets).iter().map(|&(_, lacking)| lacking).sum::<usize>();
+        let (mut x, mut y, mut origins) = (
+            Matrix::with_capacity(rows, input.x.columns()),
+            Vec::with_capacity(rows),
+            Vec::with_capacity(rows),
+        );
+        x.extend(&input.x);
+        y.extend(&input.y);
+        origins.extend((0..input.y.len() as u32).map(Origin::Original));
+        Self {
+            data: Labelled { x, y, classes: input.classes },
+            origins,
+            fallbacks: Vec::new(),
+            steps: Vec::new(),
+        }
+    }
+
+    /// Appends a copy of input row `parents[0]` to its class, and returns it to be changed.
+    #[inline]
+    pub fn add(&mut self, train: &Train, parents: &[usize]) -> &mut [f64] {
+        self.add_row(train.data.x.row(parents[0]), train.data.y[parents[0]], parents)
+    }
+
+    #[inline]
+    pub fn add_row(&mut self, values: &[f64], class: usize, parents: &[usize]) -> &mut [f64] {
+        self.data.x.push(values);
+        self.data.y.push(class);
+        self.origins.push(Origin::synthetic(parents));
+        self.data.x.row_mut(self.origins.len() - 1)
+    }
+
+    /// Returns a row to be moved.
+    pub fn move_row(&mut self, row: usize) -> &mut [f64] {
+        if let Origin::Original(source) = self.origins[row] {
+            self.origins[row] = Origin::Moved(source);
+        }
+        self.data.x.row_mut(row)
+    }
+
+    /// Sets the flags of every class that would be left with no rows.
+    pub fn spare_last_rows(&mut self, keep: &mut [bool]) {
+        let mut survives = vec![false; self.data.classes];
+        self.data.y.iter().zip(&*keep).for_each(|(&class, &kept)| survives[class] |= kept);
+        for (row, kept) in keep.iter_mut().enumerate() {
+            if !survives[self.data.y[row]] {
+                *kept = true;
+                self.report(self.data.y[row], Fallback::NOT_EMPTIED);
+            }
+        }
+    }
+
+    /// Drops the rows whose flag is not set, but never a whole class.
+    pub fn retain(&mut self, mut keep: Vec<bool>) {
+        fn flagged<T: Copy>(items: &[T], keep: &[bool]) -> Vec<T> {
+            items.iter().zip(keep).filter_map(|(&item, &kept)| kept.then_some(item)).collect()
+        }
+        self.spare_last_rows(&mut keep);
+        self.data.x.retain(&keep);
+        self.data.y = flagged(&self.data.y, &keep);
+        self.origins = flagged(&self.origins, &keep);
+    }
+
+    pub fn report(&mut self, class: usize, what: &'static str) {
+        let fallback = Fallback { class, what };
+        if !self.fallbacks.contains(&fallback) {
+            self.fallbacks.push(fallback);
+        }
+    }
+
+    /// Runs `next` on this output, towards its own targets.
+    pub fn then_run(self, next: &impl Sampler, seed: Seed) -> Result<Resampled> {
+        self.then(seed, |train, seed| {
+            next.resample(train, &next.targets(&train.counts(), None), seed)
+        })
+    }
+
+    /// Runs a second sampler on this output. Origins still refer to the first one's input.
+    pub fn then(
+        self,
+        seed: Seed,
+        next: impl FnOnce(&Train, Seed) -> Result<Resampled>,
+    ) -> Result<Resampled> {
+        let mut train = Train::new(&self.data);
+        train.follows_sampler = true;
+        let mut output = next(&train, seed.child("then", 0))?;
+        for origin in &mut output.origins {
+            *origin = match *origin {
+                Origin::Original(row) => self.origins[row as usize],
+                Origin::Moved(row) => match self.origins[row as usize] {
+                    Origin::Original(source) => Origin::Moved(source),
+                    earlier => earlier,
+                },
+                synthetic => Origin::synthetic(
+                    &synthetic
+                        .parents()
+                        .filter_map(|row| self.origins[row].parents().next())
+                        .collect::<Vec<_>>(),
+                ),
+            };
+        }
+        let later = std::mem::replace(&mut output.fallbacks, self.fallbacks);
+        later.into_iter().for_each(|fallback| output.report(fallback.class, fallback.what));
+        Ok(Self { steps: self.steps, ..output })
+    }
+}

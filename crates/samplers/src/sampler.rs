@@ -1,0 +1,91 @@
+use crate::library::{self, Arrays, Request};
+use crate::{Resampled, SamplerEntry, Train};
+use base::params::Parameters;
+use base::{Result, Seed};
+use ndarray::{ArrayView2, Ix1};
+
+/// The parameter that every oversampler has: new rows as a percentage of a class's size.
+pub const RATIO: &str = "ratio";
+
+/// What a sampler does to class sizes, and so what its targets mean.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Effect {
+    /// Grows classes to their targets; by default, to the size of the largest.
+    Adds,
+    /// Shrinks classes to their targets; by default, to the size of the smallest.
+    Removes,
+    /// Does either.
+    Resizes,
+    /// Removes the rows it distrusts, from the classes that are above their targets.
+    Cleans,
+    Nothing,
+}
+
+/// A resampling method, with its parameters as fields.
+pub trait Sampler: Parameters {
+    /// The name in experiment files.
+    const NAME: &'static str;
+    /// The name in papers. Its letters and digits are the name of the Python class.
+    const TITLE: &'static str;
+    const EFFECT: Effect = Effect::Adds;
+
+    /// Resamples towards `targets`, a row count per class.
+    fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled>;
+
+    /// The method's own targets for classes of these sizes.
+    fn targets(&self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
+        Self::EFFECT.targets(counts, ratio)
+    }
+
+    /// Whether classes end at exactly their targets, unless a fallback is reported.
+    fn meets_targets(&self) -> bool {
+        Self::EFFECT != Effect::Cleans
+    }
+
+    /// Refuses parameters that are valid one by one but not together. A search skips them.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Resamples an array with a label per row, and answers in the caller's units.
+    fn fit_resample<L: Ord + Clone>(
+        &self,
+        x: ArrayView2<f64>,
+        y: &[L],
+        request: &Request,
+    ) -> Result<Arrays<L>> {
+        library::resample_arrays(&SamplerEntry::of::<Self>(""), &self.settings(), x, y, request)
+    }
+
+    /// The same for a linfa data set. Feature names are kept; row weights are not.
+    fn resample_dataset<L: Ord + Clone>(
+        &self,
+        dataset: &linfa::Dataset<f64, L, Ix1>,
+        request: &Request,
+    ) -> Result<linfa::Dataset<f64, L, Ix1>> {
+        let Arrays { x, y, .. } =
+            self.fit_resample(dataset.records.view(), &dataset.targets.to_vec(), request)?;
+        Ok(linfa::Dataset::new(x, y.into()).with_feature_names(dataset.feature_names().to_vec()))
+    }
+}
+
+impl Effect {
+    /// The usual targets. A class without rows stays empty.
+    pub fn targets(self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
+        let present = || counts.iter().copied().filter(|&count| count > 0);
+        let (smallest, largest) = (present().min().unwrap_or(0), present().max().unwrap_or(0));
+        let target = |&count: &usize| match (self, ratio) {
+            _ if count == 0 => 0,
+            (Self::Adds, Some(ratio)) => largest.min(count + percent_of(count, ratio)),
+            (Self::Adds, None) => largest,
+            (Self::Removes, _) => smallest,
+            (Self::Cleans, _) => 0,
+            (Self::Resizes | Self::Nothing, _) => count,
+        };
+        counts.iter().map(target).collect()
+    }
+}
+
+pub(crate) fn percent_of(count: usize, percent: f64) -> usize {
+    (percent * count as f64 / 100.0).round() as usize
+}

@@ -1,0 +1,109 @@
+//! SMOTE's step: new rows on the segments between seeds and their nearest fellows.
+
+use super::quota;
+use crate::{Fallback, Resampled, Train};
+use base::Rng;
+use neighbors::{Neighbors, Norm};
+
+/// Moves `row` the given fraction of the way to `target`.
+#[inline]
+pub fn towards(row: &mut [f64], target: &[f64], fraction: f64) {
+    row.iter_mut().zip(target).for_each(|(value, target)| *value += fraction * (target - *value));
+}
+
+/// Adds SMOTE rows to one output.
+pub struct Interpolator<'a> {
+    train: &'a Train<'a>,
+    k: usize,
+    pub rng: Rng,
+    pub output: Resampled,
+}
+
+impl<'a> Interpolator<'a> {
+    pub fn new(train: &'a Train<'a>, targets: &[usize], k: usize, rng: Rng) -> Self {
+        Self { train, k, rng, output: Resampled::start(train, targets) }
+    }
+
+    /// Plain SMOTE: every member of the class is a seed equally often.
+    pub fn evenly(&mut self, class: usize, count: usize) {
+        let quotas = quota::spread(count, self.train.members[class].len(), &mut self.rng);
+        self.by_quota(class, &quotas);
+    }
+
+    /// Seeds are the members with at least half, but not all, of their `m` neighbours from other classes.
+    pub fn along_border(&mut self, class: usize, count: usize, m: usize) {
+        let border = borderline_members(self.train, class, m);
+        if border.is_empty() {
+            self.output.report(class, "no borderline row, so plain SMOTE was used");
+            return self.evenly(class, count);
+        }
+        let mut quotas = vec![0; self.train.members[class].len()];
+        border
+            .iter()
+            .zip(quota::spread(count, border.len(), &mut self.rng))
+            .for_each(|(&member, quota)| quotas[member] = quota);
+        self.by_quota(class, &quotas);
+    }
+
+    /// Each member of the class seeds its own number of rows.
+    pub fn by_quota(&mut self, class: usize, quotas: &[usize]) {
+        self.add_rows(&self.train.members[class], &self.train.partners(class, self.k), quotas);
+    }
+
+    /// SMOTE inside each cluster of one class, in proportion to `weights`. With no cluster, plain SMOTE.
+    pub fn in_clusters(
+        &mut self,
+        class: usize,
+        count: usize,
+        clusters: &[Vec<usize>],
+        weights: &[f64],
+    ) {
+        if clusters.is_empty() {
+            self.output.report(class, "no usable cluster, so plain SMOTE was used");
+            return self.evenly(class, count);
+        }
+        for (rows, count) in clusters
+            .iter()
+            .zip(quota::apportion(count, weights, &mut self.rng))
+            .filter(|&(_, count)| count > 0)
+        {
+            let quotas = quota::spread(count, rows.len(), &mut self.rng);
+            self.add_rows(
+                rows,
+                &Neighbors::within(&self.train.data.x, rows, rows, self.k, Norm::Euclidean),
+                &quotas,
+            );
+        }
+    }
+
+    fn add_rows(&mut self, seeds: &[usize], partners: &Neighbors, quotas: &[usize]) {
+        let data = self.train.data;
+        if seeds.len() <= self.k {
+            self.output.report(
+                data.y[seeds[0]],
+                if seeds.len() == 1 { Fallback::COPIED } else { Fallback::FEWER_NEIGHBOURS },
+            );
+        }
+        for (position, (&seed, &quota)) in seeds.iter().zip(quotas).enumerate() {
+            let partners = partners.of(position, self.k);
+            for _ in 0..quota {
+                let partner =
+                    if partners.is_empty() { seed } else { self.rng.pick(partners) as usize };
+                towards(
+                    self.output.add(self.train, &[seed, partner]),
+                    data.x.row(partner),
+                    self.rng.unit(),
+                );
+            }
+        }
+    }
+}
+
+/// Positions within the class of the rows that Borderline-SMOTE calls in danger.
+pub fn borderline_members(train: &Train, class: usize, m: usize) -> Vec<usize> {
+    let m = train.clamp(m);
+    let in_danger = |(member, strangers): (usize, usize)| {
+        (2 * strangers >= m && strangers < m).then_some(member)
+    };
+    train.strangers(class, m).into_iter().enumerate().filter_map(in_danger).collect()
+}

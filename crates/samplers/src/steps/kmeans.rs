@@ -1,0 +1,80 @@
+//! Lloyd's k-means from one k-means++ start.
+
+use base::{Matrix, Rng, math};
+use neighbors::{ColumnMajor, Rows, squared_distance};
+
+const MOST_ROUNDS: usize = 300;
+/// Rounds end once the centres move by less than this share of the mean column variance.
+const TOLERANCE: f64 = 1e-4;
+
+/// The rows of each cluster. There are fewer than `clusters` if there are too few distinct rows.
+pub fn kmeans(x: &Matrix, rows: &[usize], clusters: usize, rng: &mut Rng) -> Vec<Vec<usize>> {
+    let mut nearest = Assignment::new(x, rows);
+    let mut centres = vec![x.row(rng.pick(rows)).to_vec()];
+    nearest.offer(0, &centres[0]);
+    while centres.len() < clusters && nearest.squares.iter().any(|&square| square > 0.0) {
+        let centre =
+            x.row(rows[rng.weighted(&math::running_totals(nearest.squares.iter().copied()))]);
+        nearest.offer(centres.len(), centre);
+        centres.push(centre.to_vec());
+    }
+    let settled =
+        TOLERANCE * x.variance(rows, &x.mean(rows)).iter().sum::<f64>() / x.columns() as f64;
+    for _ in 0..MOST_ROUNDS {
+        let mut movement = 0.0;
+        for (centre, members) in centres
+            .iter_mut()
+            .zip(nearest.members(rows, clusters))
+            .filter(|(_, members)| !members.is_empty())
+        {
+            let mean = x.mean(&members);
+            movement += squared_distance(centre, &mean);
+            *centre = mean;
+        }
+        nearest.squares.fill(f64::INFINITY);
+        centres.iter().enumerate().for_each(|(cluster, centre)| nearest.offer(cluster, centre));
+        if movement <= settled {
+            break;
+        }
+    }
+    nearest.members(rows, clusters).into_iter().filter(|members| !members.is_empty()).collect()
+}
+
+/// Each row's nearest centre so far.
+struct Assignment {
+    points: ColumnMajor,
+    clusters: Vec<usize>,
+    squares: Vec<f64>,
+    offered: Vec<f64>,
+}
+
+impl Assignment {
+    fn new(x: &Matrix, rows: &[usize]) -> Self {
+        let (clusters, squares) = (vec![0; rows.len()], vec![f64::INFINITY; rows.len()]);
+        Self {
+            points: ColumnMajor::new(Rows::new(x, rows)),
+            clusters,
+            offered: squares.clone(),
+            squares,
+        }
+    }
+
+    fn offer(&mut self, cluster: usize, centre: &[f64]) {
+        self.points.squared_distances(centre, &mut self.offered);
+        keep_nearer(&mut self.clusters, &mut self.squares, cluster, &self.offered);
+    }
+
+    fn members(&self, rows: &[usize], clusters: usize) -> Vec<Vec<usize>> {
+        let mut members = base::rows_by_class(&self.clusters, clusters);
+        members.iter_mut().flatten().for_each(|position| *position = rows[*position]);
+        members
+    }
+}
+
+base::vectorised! {
+    fn keep_nearer(clusters: &mut [usize], squares: &mut [f64], cluster: usize, offered: &[f64]) {
+        for ((own, square), &offered) in clusters.iter_mut().zip(squares).zip(offered) {
+            (*own, *square) = if offered < *square { (cluster, offered) } else { (*own, *square) };
+        }
+    }
+}
