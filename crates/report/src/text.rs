@@ -1,0 +1,69 @@
+//! Numbers and phrases as all outputs write them.
+
+use metrics::Metric;
+
+/// How a metric's values are shown.
+#[derive(Debug, Clone, Copy)]
+pub struct Units {
+    pub factor: f64,
+    pub decimals: usize,
+}
+
+impl Units {
+    pub const RAW: Self = Self { factor: 1.0, decimals: 4 };
+
+    pub fn of(metric: Metric) -> Self {
+        if metric.in_percent() {
+            Self { factor: 100.0, decimals: 2 }
+        } else {
+            Self { factor: 1.0, decimals: 3 }
+        }
+    }
+
+    pub fn signed(self, value: f64) -> String {
+        format!("{:+.*}", self.decimals, value * self.factor)
+    }
+
+    pub fn interval(self, estimate: stats::Estimate) -> String {
+        format!(
+            "{} to {}",
+            self.signed(estimate.mean - estimate.margin),
+            self.signed(estimate.mean + estimate.margin)
+        )
+    }
+}
+
+pub fn metric_with_unit(metric: Metric) -> String {
+    format!("{}{}", metric.title(), if metric.in_percent() { " (%)" } else { "" })
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{}%", (share * 1e8).round() / 1e6)
+}
+
+pub fn p_value(p: f64) -> String {
+    if p < 1e-4 { "< 0.0001".to_owned() } else { format!("{p:.4}") }
+}
+
+/// `p = 0.0312` or `p < 0.0001`.
+pub fn p_phrase(p: f64) -> String {
+    format!("p {}{}", if p < 1e-4 { "" } else { "= " }, p_value(p))
+}
+
+pub fn count(number: usize, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Users' text without line breaks or terminal codes.
+pub fn one_line(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
+        .collect()
+}
+
+pub fn wrap(text: &str) -> String {
+    textwrap::fill(
+        &one_line(text),
+        textwrap::Options::new(110).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
+}
