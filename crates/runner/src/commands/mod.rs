@@ -1,0 +1,20 @@
+//! A module per command, and what several of them share.
+
+pub mod compare;
+mod folder;
+mod illustrate;
+pub mod init;
+pub mod list;
+mod reading;
+pub mod report;
+pub mod resample;
+pub mod run;
+pub mod slurm;
+pub mod verify;
+
+use std::io::IsTerminal;
+
+fn table_style() -> ::report::Style {
+    let has_colour = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    if has_colour { ::report::Style::Bold } else { ::report::Style::Asterisk }
+}

@@ -1,0 +1,162 @@
+//! Runs the missing cells on a thread pool, and stores each as soon as it is done.
+
+use super::{Evaluator, Plan, Task};
+use crate::note;
+use base::{Error, Result};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use records::{Cache, Key};
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// How a run stands.
+pub struct Progress {
+    pub cache: Cache,
+    /// Failures are not cached: their cause may be gone by the next run.
+    pub failures: HashMap<Key, String>,
+}
+
+impl Progress {
+    /// How many repeats from the first have no cell that is still to be run.
+    pub fn finished_repeats(&self, plan: &Plan) -> usize {
+        let is_open = |task: &Task| {
+            plan.missing(*task, &self.cache)
+                .into_iter()
+                .any(|classifier| !self.failures.contains_key(&plan.key(*task, classifier)))
+        };
+        plan.tasks().find(is_open).map_or(plan.experiment.validation.repeats, |task| task.repeat)
+    }
+}
+
+/// Raises the flag when the caller stops listening, for whatever reason.
+struct StopOnDrop(Arc<AtomicBool>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Returns when the tasks are done, or as soon as `interrupted` says so. Then it does not wait for
+/// the fits in flight; their threads end on their own.
+pub fn execute(
+    plan: &Arc<Plan>,
+    tasks: impl Iterator<Item = Task>,
+    progress: &mut Progress,
+    pool: Arc<rayon::ThreadPool>,
+    interrupted: &dyn Fn() -> bool,
+) -> Result<()> {
+    // Two methods under different labels may be one and the same, and share their cells.
+    let mut claimed = HashSet::new();
+    let mut with_missing = |task: Task| {
+        let classifiers: Vec<usize> = plan
+            .missing(task, &progress.cache)
+            .into_iter()
+            .filter(|&classifier| claimed.insert(plan.key(task, classifier)))
+            .collect();
+        (!classifiers.is_empty()).then_some((task, classifiers))
+    };
+    let pending: Vec<(Task, Vec<usize>)> = tasks.filter_map(&mut with_missing).collect();
+    if pending.is_empty() {
+        return Ok(());
+    }
+    let mut meter = Meter::new(
+        pending.iter().map(|(task, classifiers)| plan.cost(*task, classifiers)).sum(),
+        claimed.len(),
+    );
+    drop(claimed);
+
+    let stop = StopOnDrop(Arc::default());
+    let (sender, receiver) = mpsc::sync_channel(256);
+    let workers = std::thread::spawn({
+        let (plan, stop, queue) =
+            (Arc::clone(plan), Arc::clone(&stop.0), Mutex::new(pending.into_iter()));
+        move || {
+            pool.broadcast(|_| {
+                let next = || queue.lock().ok()?.next().filter(|_| !stop.load(Ordering::Relaxed));
+                while let Some((task, classifiers)) = next() {
+                    let outcomes = Evaluator::new(&plan, task).run(&classifiers, &stop);
+                    outcomes.and_then(|outcomes| sender.send((task, classifiers, outcomes)).ok());
+                }
+            });
+        }
+    });
+    while !interrupted() {
+        match receiver.recv_timeout(Duration::from_millis(50)) {
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                return workers
+                    .join()
+                    .map_err(|_| Error::Failed("a worker thread panicked".to_owned()));
+            }
+            Ok((task, classifiers, outcomes)) => {
+                for (&classifier, outcome) in classifiers.iter().zip(outcomes) {
+                    let key = plan.key(task, classifier);
+                    match outcome {
+                        Ok(outcome) => progress.cache.put(
+                            &plan.experiment.datasets[task.dataset].checksum,
+                            key,
+                            &outcome,
+                        )?,
+                        Err(error) => drop(progress.failures.insert(key, error.to_string())),
+                    }
+                }
+                meter.advance(plan.cost(task, &classifiers), classifiers.len());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A progress bar on a terminal, and a line now and then in a log.
+struct Meter {
+    bar: ProgressBar,
+    total_cost: f64,
+    cost: f64,
+    total_cells: usize,
+    cells: usize,
+    started: Instant,
+    logged: Instant,
+}
+
+impl Meter {
+    const STEPS: u64 = 10_000;
+
+    fn new(total_cost: f64, total_cells: usize) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {msg}").expect("a valid template");
+        let bar = ProgressBar::new(Self::STEPS)
+            .with_style(style)
+            .with_finish(indicatif::ProgressFinish::AndClear);
+        bar.set_message(format!("0 of {total_cells} cells"));
+        Self {
+            bar,
+            total_cost,
+            cost: 0.0,
+            total_cells,
+            cells: 0,
+            started: Instant::now(),
+            logged: Instant::now(),
+        }
+    }
+
+    fn advance(&mut self, cost: f64, cells: usize) {
+        (self.cost, self.cells) = (self.cost + cost, self.cells + cells);
+        let share = (self.cost / self.total_cost).min(1.0);
+        let left = HumanDuration(self.started.elapsed().mul_f64(((1.0 - share) / share).min(1e6)));
+        let message = format!(
+            "{:.0}%, {} of {} cells, about {left} left",
+            100.0 * share,
+            self.cells,
+            self.total_cells
+        );
+        if !self.bar.is_hidden() {
+            self.bar.set_position((share * Self::STEPS as f64) as u64);
+            self.bar.set_message(message);
+        } else if self.logged.elapsed() > Duration::from_secs(30) {
+            self.logged = Instant::now();
+            note!("{message}");
+        }
+    }
+}
