@@ -154,6 +154,21 @@ pub struct Param {
 }
 
 impl Param {
+    /// Valid values other than the default, for tests that every parameter matters.
+    pub fn alternatives(&self) -> Vec<Value> {
+        let usual = self.default.number().unwrap_or(50.0);
+        let values: Vec<Value> = match self.kind {
+            Kind::Flag => vec![Value::Flag(true), Value::Flag(false)],
+            Kind::Choice(names) => names.iter().map(|&name| name.into()).collect(),
+            _ => [usual - 1.0, usual + 1.0, usual * 4.0, usual / 4.0, 1.0].map(Value::Real).into(),
+        };
+        values
+            .iter()
+            .filter_map(|value| self.kind.accept(value))
+            .filter(|value| *value != self.default)
+            .collect()
+    }
+
     pub fn accept(&self, value: &Value) -> Result<Value> {
         match (self.kind.accept(value), &self.kind, value) {
             (Some(value), ..) => Ok(value),

@@ -1,0 +1,70 @@
+//! Against recorded answers of pycm and scikit-learn (see scripts/peers/fixtures.py), and invariants.
+
+use metrics::{Confusion, Evidence, Metric};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+#[test]
+fn every_metric_equals_its_peer() {
+    for line in include_str!("fixtures/peers.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let truth: Vec<usize> = serde_json::from_value(case["truth"].clone()).unwrap();
+        let votes: Vec<Vec<f64>> = serde_json::from_value(case["votes"].clone()).unwrap();
+        let predicted: Vec<usize> = votes
+            .iter()
+            .map(|row| row.iter().position(|own| row.iter().all(|other| own >= other)).unwrap())
+            .collect();
+        let scores: Vec<f64> = votes
+            .iter()
+            .flat_map(|row| row.iter().map(|own| own / row.iter().sum::<f64>()))
+            .collect();
+        let positive = (votes[0].len() == 2).then_some(1);
+        let evidence = Evidence::new(&truth, &predicted, &scores, positive, Metric::ALL);
+        for &metric in Metric::ALL {
+            let (ours, theirs) = (
+                evidence.score(metric, positive).unwrap(),
+                case["expected"][metric.name()].as_f64().unwrap(),
+            );
+            assert!((ours - theirs).abs() < 1e-12, "{metric:?}: {ours} against {theirs}");
+        }
+    }
+}
+
+#[test]
+fn a_class_absent_from_a_fold_does_not_count_against_it() {
+    let perfect = Confusion::new(&[0, 2, 2], &[0, 2, 2]);
+    assert!(
+        [Metric::AvAcc, Metric::Cba, Metric::Mgm, Metric::GMean, Metric::FMeasure]
+            .iter()
+            .all(|&metric| perfect.score(metric, None) == Some(1.0))
+    );
+    assert_eq!(Confusion::new(&[0, 0], &[0, 0]).score(Metric::Recall, Some(1)), None);
+}
+
+#[test]
+fn pooling_gives_a_tiny_class_its_full_weight() {
+    let fold =
+        |truth: &[usize], predicted: &[usize]| Evidence::new(truth, predicted, &[], None, &[]);
+    let folds = [&fold(&[0, 1], &[0, 0]), &fold(&[0, 0], &[0, 0])];
+    assert_eq!(
+        (
+            Evidence::pooled(&folds, Metric::AvAcc, None),
+            Evidence::averaged(&folds, Metric::AvAcc, None)
+        ),
+        (Some(0.5), Some(0.75))
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn invariants_hold_for_any_predictions(pairs in prop::collection::vec((0..5_usize, 0..5_usize), 2..80)) {
+        let (truth, predicted): (Vec<usize>, Vec<usize>) = pairs.into_iter().unzip();
+        let whole = Confusion::new(&truth, &predicted);
+        let score = |metric| whole.score(metric, None).unwrap();
+        prop_assert!(score(Metric::Cba) <= score(Metric::AvAcc) && score(Metric::Mgm) <= score(Metric::AvAcc) + 1e-15);
+        prop_assert!(score(Metric::Cen) >= 0.0 && score(Metric::Mcc).abs() <= 1.0 + 1e-15);
+        prop_assert_eq!(Confusion::pool([&Confusion::new(&truth[..1], &predicted[..1]), &Confusion::new(&truth[1..], &predicted[1..])]), whole);
+    }
+}

@@ -1,0 +1,176 @@
+//! `init`, `resample`, `compare` and `submit`, and users' text in everything that we write.
+
+mod common;
+
+use base::Seed;
+use common::{Desk, SMALL, table};
+
+fn loans() -> String {
+    let mut rng = Seed(1).rng();
+    table("id;income;children;colour;default", 80, |row| {
+        let income = if row == 7 {
+            "?".to_owned()
+        } else {
+            format!("{:.2}", 3000.0 + 400.0 * rng.normal() - 700.0 * f64::from(row % 4 == 0))
+                .replace('.', ",")
+        };
+        format!(
+            "L{row};{income};{};{};{}",
+            [10, 20][rng.below(2)],
+            ["red", "blue"][rng.below(2)],
+            if row % 4 == 0 { "01" } else { "1" }
+        )
+    })
+}
+
+#[test]
+fn init_writes_an_experiment_that_runs_and_answers() {
+    let desk = Desk::with(&[("my loans.csv", &loans())]);
+    desk.write("e.toml", &desk.run("init 'my loans.csv' --target Default").stdout);
+    let output = desk.run("e.toml");
+    assert!(output.stderr.starts_with("my loans: 80 rows; 2 numeric columns and 1 categorical (colour: 2 levels); 1 missing values; classes in `default`: 01 (20, positive), 1 (60)"), "{output:?}");
+    assert!(output.stdout.replace('\n', " ").contains("doing nothing"));
+}
+
+#[test]
+fn every_sampler_writes_the_inputs_columns_and_keeps_untouched_rows() {
+    let (input, desk) = (loans(), Desk::with(&[("in.csv", &loans())]));
+    let originals: Vec<&str> = input.lines().skip(1).collect();
+    for entry in samplers::registry() {
+        let name = &entry.about.name;
+        desk.run(&format!("resample in.csv -o out.csv --sampler {name} --ignore id --provenance"));
+        let output = desk.read("out.csv");
+        assert!(output.starts_with("id;income;children;colour;default;origin;parents\n"));
+        for line in output.lines().skip(1) {
+            let cells: Vec<&str> = line.split(';').collect();
+            let parents: Vec<Vec<&str>> = cells[6]
+                .split(' ')
+                .map(|row| originals[row.parse::<usize>().unwrap()].split(';').collect())
+                .collect();
+            assert!(
+                ["red", "blue"].contains(&cells[3])
+                    && parents.iter().all(|parent| parent[4] == cells[4])
+                    && !line.contains('.'),
+                "{name}: {line}"
+            );
+            match cells[5] {
+                "original" => assert_eq!(cells[..5], parents[0], "{name}"),
+                "moved" => assert_eq!(cells[0], parents[0][0], "{name}"),
+                _ => assert!(
+                    cells[0].is_empty()
+                        && (1000.0..5000.0)
+                            .contains(&cells[1].replace(',', ".").parse::<f64>().unwrap()),
+                    "{name}: {line}"
+                ),
+            }
+            if name.contains("smo") {
+                assert!(
+                    (10.0..=20.0).contains(&cells[2].replace(',', ".").parse::<f64>().unwrap()),
+                    "{name}: {line}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_workbook_comes_back_as_it_went_out() {
+    let desk = Desk::with(&[("in.csv", &loans())]);
+    desk.run("resample in.csv -o out.xlsx --sampler smote --set k=3 --set ratio=100 --ignore id");
+    assert!(
+        desk.run("resample out.xlsx -o back.csv --sampler none --ignore id")
+            .stdout
+            .contains("01 (40), 1 (60)")
+    );
+    assert_eq!(desk.rows("back.csv")[7]["income"], "?");
+}
+
+#[test]
+fn resample_never_harms_its_input_or_an_earlier_output() {
+    let desk = Desk::with(&[("in.csv", &loans()), ("out.csv", "earlier")]);
+    let before = desk.files("");
+    desk.fails("resample in.csv -o ./in.csv --sampler smote --ignore id", 2, &["is the input"]);
+    desk.fails("resample in.csv -o out.csv --sampler smote", 2, &["in.csv", "`id`", "ignore"]);
+    desk.fails("resample in.csv -o out.csv --sampler smote --set kk=3", 2, &["did you mean `k`"]);
+    desk.fails("resample in.csv -o out.png --sampler smote --ignore id", 2, &[".xlsx"]);
+    assert!(desk.files("") == before);
+}
+
+#[test]
+fn compare_ranks_anyones_table() {
+    let scores =
+        table("set,good,bad,worse", 8, |row| format!("d{row},0.9{row},0.8{0},0.7{0}", row / 2))
+            + "Mean,0.9,0.8,0.7\n";
+    let desk = Desk::with(&[("t.csv", &scores), ("gap.csv", &scores.replace("0.93", ""))]);
+    let first = |flag: &str| {
+        desk.run(&format!("compare t.csv --out r {flag}"))
+            .stdout
+            .lines()
+            .nth(4)
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!([first("--lower-is-better"), first("")], ["worse", "good"]);
+    // Ranks 1 and 3 over eight sets give z = 4; eight wins give Wilcoxon's 2 / 2⁸.
+    let pair = &desk.rows("r/pairs.csv")[1];
+    for (column, expected) in [
+        ("p_rank", 6.334248e-5),
+        ("p_shaffer", 3.0 * 6.334248e-5),
+        ("p_wilcoxon", 0.0078125),
+        ("p_holm", 0.0234375),
+    ] {
+        assert!((pair[column].parse::<f64>().unwrap() / expected - 1.0).abs() < 1e-6, "{pair:?}");
+    }
+    assert!(desk.read("r/plots/critical-difference.svg").contains("good (1.00)"));
+    desk.fails("compare gap.csv --out r", 2, &["gap.csv", "line 5, column `good`"]);
+}
+
+#[test]
+fn users_text_stays_text() {
+    let label = r"=1+1 <script>|\input{x}_%&[a](b)";
+    let desk = Desk::with(&[(
+        "e.toml",
+        &format!(
+            "title = '{label}'\n{}",
+            SMALL.replace("name = \"none\"", &format!("name = \"none\"\nlabel = '{label}'"))
+        ),
+    )]);
+    desk.run("e.toml --out r");
+    for (file, expected) in [
+        ("index.html", "=1+1 &lt;script&gt;"),
+        ("plots/critical-difference-avacc.svg", "=1+1 &lt;script&gt;"),
+        (
+            "tables/means.tex",
+            r"\textless{}script\textgreater{}\textbar{}\textbackslash{}input\{x\}\_\%\&{[}a](b)",
+        ),
+        ("tables/means.md", r"&lt;script\>\|\\input{x}\_%&amp;\[a\](b)"),
+    ] {
+        let text = desk.read(&format!("r/{file}"));
+        assert!(text.contains(expected) && !text.contains("<script"), "{file}");
+    }
+    assert_eq!(desk.rows("r/tables/means.csv")[0]["Method"], format!("'{label}"));
+    assert_eq!(desk.rows("r/scores.csv")[0]["sampler"], label);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_slurm_script_keeps_odd_names_as_words() {
+    use std::os::unix::fs::PermissionsExt;
+    // This sbatch runs each task at once. scripts/test-slurm uses the real one.
+    let sbatch = "#!/bin/sh\nfor word; do case $word in --wrap=*) job=${word#*=};; --array=*) tasks=${word#*=};; --comment=*) printf %s \"$word\" > seen;; esac; done\n\
+                  for task in $(seq $(echo ${tasks:-1} | tr - ' ')); do SLURM_ARRAY_TASK_ID=$task sh -c \"$job\" >&2 || exit; done; echo 7\n";
+    let name = "it's $(touch harm) `touch harm`;\n.toml";
+    let desk = Desk::with(&[(name, SMALL), ("sbatch", sbatch)]);
+    std::fs::set_permissions(desk.path("sbatch"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut submit = desk.command("submit --shards 2 --out r");
+    submit
+        .args([name, "--", "--comment=$(touch harm) 'x'"])
+        .env("PATH", format!("{}:/usr/bin:/bin", desk.path("").display()));
+    let output = common::Output::from(submit.output().unwrap());
+    assert!(output.code == Some(0) && output.stdout.contains("for shards 1-2"), "{output:?}");
+    assert!(desk.path("r/scores.csv").exists() && !desk.path("harm").exists());
+    assert_eq!(desk.read("seen"), "--comment=$(touch harm) 'x'");
+}

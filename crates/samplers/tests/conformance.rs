@@ -1,0 +1,294 @@
+//! What every registered sampler must do.
+
+use base::params::{Settings, Value};
+use base::{Labelled, Matrix, Scale, Seed};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use samplers::{Amount, Effect, Origin, Request, Resampled, SamplerEntry, Train, registry};
+
+/// Gaussian classes of these sizes, with centres `gap` apart.
+fn blobs(sizes: &[usize], columns: usize, gap: f64, seed: u64) -> Labelled {
+    let y: Vec<usize> =
+        sizes.iter().enumerate().flat_map(|(class, &size)| vec![class; size]).collect();
+    let mut rng = Seed(seed).rng();
+    let values = (0..y.len() * columns)
+        .map(|i| 0.2 * (rng.normal() + gap * y[i / columns] as f64))
+        .collect();
+    Labelled { x: Matrix::new(values, columns), y, classes: sizes.len() }
+}
+
+fn changed(mut data: Labelled, change: impl Fn(usize, f64) -> f64) -> Labelled {
+    data.x.iter_mut().for_each(|row| {
+        row.iter_mut().enumerate().for_each(|(column, value)| *value = change(column, *value))
+    });
+    data
+}
+
+fn hard_inputs() -> Vec<(&'static str, Labelled)> {
+    vec![
+        ("three classes", blobs(&[60, 30, 15], 3, 1.0, 1)),
+        ("fewer rows than k", blobs(&[20, 3], 3, 1.0, 2)),
+        ("one-row classes", blobs(&[20, 1, 1], 3, 1.0, 3)),
+        ("one row each", blobs(&[1, 1], 2, 1.0, 4)),
+        ("far apart", blobs(&[20, 8], 2, 100.0, 5)),
+        ("nearly balanced", blobs(&[31, 30], 2, 2.0, 6)),
+        ("swamped", blobs(&[100, 8], 2, 0.0, 7)),
+        ("an empty class", blobs(&[20, 0, 7], 2, 1.0, 8)),
+        ("one class", blobs(&[9, 0], 2, 1.0, 9)),
+        ("more columns than rows", blobs(&[12, 6], 40, 1.0, 10)),
+        ("duplicates", changed(blobs(&[40, 12], 2, 0.5, 11), |_, value| (2.0 * value).round())),
+        (
+            "a constant column",
+            changed(
+                blobs(&[40, 15], 3, 1.5, 12),
+                |column, value| if column == 1 { 0.1 } else { value },
+            ),
+        ),
+        ("all rows equal", changed(blobs(&[15, 6], 2, 0.0, 13), |_, _| 0.7)),
+    ]
+}
+
+/// The defaults, then each parameter changed on its own.
+fn variants(entry: &SamplerEntry) -> Vec<(String, Settings)> {
+    let changes = entry.about.params.iter().flat_map(|param| {
+        param.alternatives().into_iter().map(|value| (param.name.clone(), value))
+    });
+    let resolve = |(name, value): (String, Value)| {
+        Some((name.clone(), entry.about.resolve(&[(name, value)].into()).ok()?))
+    };
+    [(String::new(), entry.about.defaults())]
+        .into_iter()
+        .chain(changes.filter_map(resolve))
+        .collect()
+}
+
+fn run(entry: &SamplerEntry, settings: &Settings, data: &Labelled) -> Resampled {
+    entry
+        .resample(settings, &Train::new(data), Seed(1))
+        .unwrap_or_else(|error| panic!("{}: {error}", entry.about.name))
+}
+
+fn assert_sound(entry: &SamplerEntry, settings: &Settings, data: &Labelled, case: &str) {
+    let (output, case) =
+        (run(entry, settings, data), format!("{} {settings:?} on {case}", entry.about.name));
+    let (before, after) = (data.class_counts(), output.data.class_counts());
+    assert!(output.data.x.is_finite(), "{case}");
+    assert!(
+        output.origins.len() == output.data.y.len() && output.data.x.rows() == output.data.y.len(),
+        "{case}"
+    );
+    for (class, target) in entry.targets(settings, &before).into_iter().enumerate() {
+        assert_eq!(after[class] == 0, before[class] == 0, "{case}: a class appeared or vanished");
+        let gave_up = after[class] == before[class]
+            && output.fallbacks.iter().any(|fallback| fallback.class == class);
+        assert!(
+            !(entry.meets_targets)(settings) || after[class] == target || gave_up,
+            "{case}: {after:?}"
+        );
+        assert!(entry.effect != Effect::Cleans || after[class] <= before[class], "{case}");
+    }
+    for (row, origin) in output.origins.iter().enumerate() {
+        assert!(
+            origin.parents().count() > 0
+                && origin.parents().all(|parent| data.y[parent] == output.data.y[row]),
+            "{case}"
+        );
+        if let Origin::Original(source) = origin {
+            assert_eq!(output.data.x.row(row), data.x.row(*source as usize), "{case}");
+        }
+    }
+    let ((least, most), extremes) = (data.x.extremes(), output.data.x.extremes());
+    for column in (0..least.len()).filter(|&column| least[column] == most[column]) {
+        assert_eq!(
+            (extremes.0[column], extremes.1[column]),
+            (least[column], most[column]),
+            "{case}: a constant column changed"
+        );
+    }
+    assert_eq!(run(entry, settings, data), output, "{case}: the same seed gave other bytes");
+}
+
+#[test]
+fn hard_inputs_give_sound_output() {
+    for entry in registry() {
+        for (_, settings) in variants(&entry) {
+            hard_inputs()
+                .iter()
+                .for_each(|(case, data)| assert_sound(&entry, &settings, data, case));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn random_inputs_give_sound_output(seed: u64, first in 1..40_usize, others in prop::collection::vec(0..25_usize, 1..5), columns in 1..6_usize, grid in prop::sample::select(vec![1.0, 4.0, 1e6])) {
+        let data = changed(blobs(&[vec![first], others].concat(), columns, 0.7, seed), |_, value| (value * grid).round() / grid);
+        registry().iter().for_each(|entry| assert_sound(entry, &entry.about.defaults(), &data, "random data"));
+    }
+}
+
+#[test]
+fn shared_work_and_threads_change_nothing() {
+    let data = blobs(&[900, 250, 40], 20, 0.3, 1);
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let warm = Train::new(&data);
+    for entry in registry() {
+        for (_, settings) in variants(&entry).into_iter().rev().step_by(3) {
+            let cold = one_thread.install(|| run(&entry, &settings, &data));
+            assert!(
+                entry.resample(&settings, &warm, Seed(1)).unwrap() == cold,
+                "{} {settings:?}",
+                entry.about.name
+            );
+        }
+    }
+}
+
+#[test]
+fn every_parameter_matters() {
+    let load = |name| data::Encoder::unscaled(&data::builtin::load(name).unwrap()).1;
+    let sets = [
+        load("ecoli"),
+        load("yeast"),
+        blobs(&[80, 40, 20], 2, 1.5, 1),
+        blobs(&[90, 60], 2, 5.0, 1),
+    ];
+    for entry in registry() {
+        let variants = variants(&entry);
+        for param in &entry.about.params {
+            let differs = |data: &Labelled| {
+                let usual = run(&entry, &variants[0].1, data).data;
+                variants.iter().any(|(name, settings)| {
+                    *name == param.name && run(&entry, settings, data).data != usual
+                })
+            };
+            assert!(sets.iter().any(differs), "{} ignores `{}`", entry.about.name, param.name);
+        }
+    }
+}
+
+#[test]
+fn oversamplers_grow_every_smaller_class() {
+    let data = blobs(&[60, 30, 15], 2, 3.0, 1);
+    for entry in registry().iter().filter(|entry| entry.effect == Effect::Adds) {
+        let after = run(entry, &entry.about.defaults(), &data).data.class_counts();
+        assert!(after[1] > 30 && after[2] > 15, "{}: {after:?}", entry.about.name);
+    }
+}
+
+#[test]
+fn a_single_missing_row_is_added() {
+    let data = blobs(&[31, 30], 2, 100.0, 1);
+    for entry in registry().iter().filter(|entry| entry.effect == Effect::Adds) {
+        let request = Request { amount: Amount::Counts(vec![31, 31]), ..Request::default() };
+        let output = entry.resample_in_units(&Settings::new(), &data, &request).unwrap();
+        assert_eq!(output.data.class_counts(), [31, 31], "{}", entry.about.name);
+    }
+}
+
+#[test]
+fn fallbacks_are_reported_with_their_class() {
+    let cases: [(&[&str], Labelled, &str); _] = [
+        (
+            &[
+                "smote",
+                "s-smote",
+                "smom",
+                "adasyn",
+                "borderline-smote",
+                "smote-ipf",
+                "smote-enn",
+                "smote-tomek",
+                "cluster-smote",
+                "kmeans-smote",
+            ],
+            blobs(&[20, 3], 2, 9.0, 1),
+            "k clamped",
+        ),
+        (
+            &[
+                "smote",
+                "s-smote",
+                "smom",
+                "adasyn",
+                "borderline-smote",
+                "smote-ipf",
+                "agnes-smote",
+                "cluster-smote",
+                "kmeans-smote",
+            ],
+            blobs(&[20, 1], 2, 1.0, 1),
+            "copied",
+        ),
+        (&["adasyn"], blobs(&[20, 8], 2, 100.0, 1), "weigh the same"),
+        (&["kmeans-smote"], blobs(&[100, 8], 2, 0.0, 1), "no usable cluster"),
+        (&["mdo"], blobs(&[100, 8], 2, 0.0, 1), "none was added"),
+    ];
+    for (names, data, expected) in cases {
+        for name in names {
+            let entry = registry().into_iter().find(|entry| entry.about.name == *name).unwrap();
+            let fallbacks = run(&entry, &entry.about.defaults(), &data).fallbacks;
+            assert!(
+                fallbacks
+                    .iter()
+                    .any(|fallback| fallback.class == 1 && fallback.what.contains(expected)),
+                "{name}: {fallbacks:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_callers_units_do_not_matter() {
+    let data = blobs(&[50, 20, 12], 3, 1.0, 1);
+    let stretched = changed(data.clone(), |_, value| value * 10.0 + 1000.0);
+    for entry in registry() {
+        let request = Request { scale: Scale::MinMax, ..Request::default() };
+        let [plain, other] = [&data, &stretched]
+            .map(|data| entry.resample_in_units(&Settings::new(), data, &request).unwrap().data);
+        assert_eq!(plain.y, other.y, "{}", entry.about.name);
+        assert!(
+            plain.x.values().iter().zip(other.x.values()).all(|(plain, other)| (plain * 10.0
+                + 1000.0
+                - other)
+                .abs()
+                < 1e-6),
+            "{}",
+            entry.about.name
+        );
+    }
+}
+
+#[test]
+fn the_library_refuses_bad_input_and_takes_linfa_data() {
+    use samplers::{Sampler, Smote};
+    let (mut x, y) = samplers::example();
+    let dataset =
+        linfa::Dataset::new(x.clone(), y.clone().into()).with_feature_names(vec!["u", "v"]);
+    let balanced = Smote::default().resample_dataset(&dataset, &Request::default()).unwrap();
+    assert_eq!(
+        (balanced.records.nrows(), balanced.feature_names().join(" ")),
+        (80, "u v".to_owned())
+    );
+
+    let message = |sampler: Smote, x: &ndarray::Array2<f64>, y: &[&str], amount| {
+        sampler
+            .fit_resample(x.view(), y, &Request { amount, ..Request::default() })
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(message(Smote { k: 0 }, &x, &y, Amount::Own).contains("`k` must be"));
+    assert!(message(Smote::default(), &x, &y[1..], Amount::Own).contains("50 rows but 49 labels"));
+    assert!(
+        message(Smote::default(), &x, &y, Amount::Counts(vec![40, 3]))
+            .contains("from 10 rows to 3")
+    );
+    assert!(
+        message(Smote::default(), &x, &y, Amount::Counts(vec![40, usize::MAX]))
+            .contains("past the limit")
+    );
+    x[[7, 1]] = f64::NAN;
+    assert!(message(Smote::default(), &x, &y, Amount::Own).contains("row 7, column 1"));
+}
