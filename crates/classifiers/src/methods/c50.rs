@@ -19,7 +19,11 @@ impl C50 {
     /// The fitted tree itself, which can be stored.
     pub fn tree(&self, fit: Fit) -> C50Tree {
         let Self { confidence, min_cases, global_pruning } = *self;
-        C50Tree::fit(fit, &Presorted::new(&fit.data.x), C50Settings { confidence, min_cases, global_pruning })
+        C50Tree::fit(
+            fit,
+            &Presorted::new(&fit.data.x),
+            C50Settings { confidence, min_cases, global_pruning },
+        )
     }
 }
 

@@ -30,11 +30,19 @@ impl Model for Voters<'_> {
     fn predict(&self, x: &Matrix) -> Vec<Prediction> {
         let data = self.fit.data;
         let largest = self.ks[math::argmax(&self.ks)];
-        let nearest = Neighbors::between(Rows::new(&data.x, &data.x.all_rows()), Rows::new(x, &x.all_rows()), largest, Norm::Euclidean);
+        let nearest = Neighbors::between(
+            Rows::new(&data.x, &data.x.all_rows()),
+            Rows::new(x, &x.all_rows()),
+            largest,
+            Norm::Euclidean,
+        );
         let vote = |&k: &usize| {
             let mut scores = Matrix::zeros(x.rows(), data.classes);
             for (query, votes) in scores.iter_mut().enumerate() {
-                nearest.of(query, k).iter().for_each(|&row| votes[data.y[row as usize]] += self.fit.weight(row as usize));
+                nearest
+                    .of(query, k)
+                    .iter()
+                    .for_each(|&row| votes[data.y[row as usize]] += self.fit.weight(row as usize));
                 math::normalise(votes);
             }
             Prediction::from_scores(scores)

@@ -41,9 +41,14 @@ impl Classifier for Mlp {
 
     fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
         let (inputs, outputs) = (fit.data.x.columns(), fit.data.classes);
-        let shape = Shape { inputs: inputs + 1, hidden: self.hidden.unwrap_or((inputs + outputs) / 2).max(1) + 1, outputs };
+        let shape = Shape {
+            inputs: inputs + 1,
+            hidden: self.hidden.unwrap_or((inputs + outputs) / 2).max(1) + 1,
+            outputs,
+        };
         let mut rng = fit.seed.rng();
-        let mut weights: Vec<f32> = (0..shape.weights()).map(|_| 0.5 * rng.signed_unit() as f32).collect();
+        let mut weights: Vec<f32> =
+            (0..shape.weights()).map(|_| 0.5 * rng.signed_unit() as f32).collect();
         let batch = Batch::new(fit);
         let mut rprop = vec![Rprop { step: 0.1, last_slope: 0.0 }; weights.len()];
         let stages = fit.stages_or(self.iterations);
@@ -53,7 +58,9 @@ impl Classifier for Mlp {
             for ((weight, rprop), slope) in weights.iter_mut().zip(&mut rprop).zip(slopes) {
                 *weight -= rprop.next_move(slope);
             }
-            for (snapshot, _) in snapshots.iter_mut().zip(&stages).filter(|&(_, &stage)| stage == iteration) {
+            for (snapshot, _) in
+                snapshots.iter_mut().zip(&stages).filter(|&(_, &stage)| stage == iteration)
+            {
                 snapshot.clone_from(&weights);
             }
         }
@@ -90,7 +97,13 @@ impl Rprop {
     fn next_move(&mut self, slope: f32) -> f32 {
         let sign = f32::from(i8::from(slope > 0.0) - i8::from(slope < 0.0));
         let agreement = sign * self.last_slope;
-        let factor = if agreement > 0.0 { 1.2 } else if agreement < 0.0 { 0.5 } else { 1.0 };
+        let factor = if agreement > 0.0 {
+            1.2
+        } else if agreement < 0.0 {
+            0.5
+        } else {
+            1.0
+        };
         self.step = (self.step * factor).clamp(1e-6, 50.0);
         self.last_slope = if agreement < 0.0 { 0.0 } else { sign };
         self.last_slope * self.step
@@ -139,7 +152,13 @@ fn weighted_sum<'a>(weights: impl Iterator<Item = &'a f32>, units: &[Unit]) -> U
 
 /// Fills `hidden`, bar its constant unit, and leaves the outputs' log-scores in `outputs`.
 #[inline(always)]
-fn forward(shape: Shape, weights: &[f32], inputs: &[Unit], hidden: &mut [Unit], outputs: &mut [Unit]) {
+fn forward(
+    shape: Shape,
+    weights: &[f32],
+    inputs: &[Unit],
+    hidden: &mut [Unit],
+    outputs: &mut [Unit],
+) {
     let (first, second) = weights.split_at(shape.first_layer());
     for (unit, weights) in hidden.iter_mut().zip(first.chunks_exact(shape.inputs)) {
         *unit = weighted_sum(weights.iter(), inputs);
@@ -240,7 +259,9 @@ struct Networks {
 impl Model for Networks {
     fn predict(&self, x: &Matrix) -> Vec<Prediction> {
         let blocks = input_blocks(x);
-        let predict = |weights: &Vec<f32>| Prediction::from_log_scores(log_scores(self.shape, weights, &blocks, x.rows()));
+        let predict = |weights: &Vec<f32>| {
+            Prediction::from_log_scores(log_scores(self.shape, weights, &blocks, x.rows()))
+        };
         self.snapshots.iter().map(predict).collect()
     }
 }
@@ -254,13 +275,18 @@ mod tests {
     fn loss(shape: Shape, weights: &[f64], fit: Fit) -> f64 {
         let (first, second) = weights.split_at(shape.first_layer());
         let layer = |weights: &[f64], inputs: &[f64]| -> Vec<f64> {
-            let unit = |weights: &[f64]| weights.iter().zip(inputs.iter().chain(&[1.0])).map(|(w, x)| w * x).sum();
+            let unit = |weights: &[f64]| {
+                weights.iter().zip(inputs.iter().chain(&[1.0])).map(|(w, x)| w * x).sum()
+            };
             weights.chunks(inputs.len() + 1).map(unit).collect()
         };
         let row_loss = |(row, x)| {
-            let hidden: Vec<f64> = layer(first, x).iter().map(|sum| 1.0 / (1.0 + (-sum).exp())).collect();
+            let hidden: Vec<f64> =
+                layer(first, x).iter().map(|sum| 1.0 / (1.0 + (-sum).exp())).collect();
             let outputs = layer(second, &hidden);
-            fit.weight(row) * (outputs.iter().map(|output| output.exp()).sum::<f64>().ln() - outputs[fit.data.y[row]])
+            fit.weight(row)
+                * (outputs.iter().map(|output| output.exp()).sum::<f64>().ln()
+                    - outputs[fit.data.y[row]])
         };
         fit.data.x.iter().enumerate().map(row_loss).sum()
     }
@@ -280,7 +306,10 @@ mod tests {
                 weights[index] += by;
                 loss(shape, &weights, fit)
             };
-            assert!((f64::from(slope) - (nudged(1e-5) - nudged(-1e-5)) / 2e-5).abs() < 1e-4, "weight {index}");
+            assert!(
+                (f64::from(slope) - (nudged(1e-5) - nudged(-1e-5)) / 2e-5).abs() < 1e-4,
+                "weight {index}"
+            );
         }
     }
 }

@@ -21,7 +21,8 @@ impl Classifier for NaiveBayes {
         let floor = if widest > 0.0 { self.smoothing * widest } else { 1.0 };
         let bell = |(rows, share): (Vec<usize>, f64)| {
             let mean = x.mean(&rows);
-            let variances: Vec<f64> = x.variance(&rows, &mean).iter().map(|variance| variance + floor).collect();
+            let variances: Vec<f64> =
+                x.variance(&rows, &mean).iter().map(|variance| variance + floor).collect();
             let log_volume: f64 = variances.iter().map(|&variance| libm::log(variance)).sum();
             let steepness = variances.iter().map(|variance| (0.5 / variance).sqrt()).collect();
             Bell { mean, steepness, log_peak: libm::log(share) - 0.5 * log_volume }
@@ -45,7 +46,9 @@ impl Model for Bells {
         let mut offsets = vec![0.0; x.columns()];
         for (row, log_scores) in x.iter().zip(log_scores.iter_mut()) {
             for (log_score, bell) in log_scores.iter_mut().zip(&self.0) {
-                for (((offset, value), mean), steepness) in offsets.iter_mut().zip(row).zip(&bell.mean).zip(&bell.steepness) {
+                for (((offset, value), mean), steepness) in
+                    offsets.iter_mut().zip(row).zip(&bell.mean).zip(&bell.steepness)
+                {
                     *offset = (value - mean) * steepness;
                 }
                 *log_score = bell.log_peak - neighbors::dot(&offsets, &offsets);

@@ -31,17 +31,25 @@ impl Classifier for Svm {
         let (x, all) = (&fit.data.x, fit.data.x.all_rows());
         let centre = x.mean(&all);
         let overall = centre.iter().sum::<f64>() / centre.len() as f64;
-        let spread: f64 = x.variance(&all, &centre).iter().zip(&centre).map(|(variance, mean)| variance + (mean - overall) * (mean - overall)).sum();
+        let spread: f64 = x
+            .variance(&all, &centre)
+            .iter()
+            .zip(&centre)
+            .map(|(variance, mean)| variance + (mean - overall) * (mean - overall))
+            .sum();
         let gamma = self.gamma.unwrap_or(if spread > 0.0 { 1.0 / spread } else { 1.0 });
         let space = Space { centre, scale: gamma.sqrt() };
 
         let members = fit.data.rows_by_class();
-        let present: Vec<usize> = (0..members.len()).filter(|&class| !members[class].is_empty()).collect();
+        let present: Vec<usize> =
+            (0..members.len()).filter(|&class| !members[class].is_empty()).collect();
         let mut duels = Vec::new();
         for (position, &first) in present.iter().enumerate() {
             for &second in &present[position + 1..] {
                 let rows = [&members[first][..], &members[second]].concat();
-                let limits = rows.iter().map(|&row| self.c * fit.weight(row) * if fit.data.y[row] == first { 1.0 } else { -1.0 });
+                let limits = rows.iter().map(|&row| {
+                    self.c * fit.weight(row) * if fit.data.y[row] == first { 1.0 } else { -1.0 }
+                });
                 let mut solver = Solver::new(Points::new(&space, x, &rows), limits.collect());
                 solve(&mut solver)?;
                 duels.push(solver.into_duel([first, second], &space, x, &rows));
@@ -59,7 +67,10 @@ struct Space {
 
 impl Space {
     fn place(&self, row: &[f64]) -> Vec<f32> {
-        row.iter().zip(&self.centre).map(|(value, centre)| ((value - centre) * self.scale) as f32).collect()
+        row.iter()
+            .zip(&self.centre)
+            .map(|(value, centre)| ((value - centre) * self.scale) as f32)
+            .collect()
     }
 }
 
@@ -73,7 +84,9 @@ impl Points {
     fn new(space: &Space, x: &Matrix, rows: &[usize]) -> Self {
         let mut blocks = vec![[0.0; LANES]; rows.len().div_ceil(LANES) * x.columns()];
         for (position, &row) in rows.iter().enumerate() {
-            for (column, value) in blocks[position / LANES * x.columns()..].iter_mut().zip(space.place(x.row(row))) {
+            for (column, value) in
+                blocks[position / LANES * x.columns()..].iter_mut().zip(space.place(x.row(row)))
+            {
                 column[position % LANES] = value;
             }
         }
@@ -81,7 +94,10 @@ impl Points {
     }
 
     fn point(&self, position: usize) -> Vec<f32> {
-        self.blocks[position / LANES * self.columns..][..self.columns].iter().map(|column| column[position % LANES]).collect()
+        self.blocks[position / LANES * self.columns..][..self.columns]
+            .iter()
+            .map(|column| column[position % LANES])
+            .collect()
     }
 }
 
@@ -148,8 +164,10 @@ impl Solver {
     fn set(&mut self, row: usize, multiplier: f64) {
         let (least, most) = self.range(row);
         self.multipliers[row] = multiplier;
-        self.cannot_rise.as_flattened_mut()[row] = if multiplier < most { 0.0 } else { f32::INFINITY };
-        self.cannot_fall.as_flattened_mut()[row] = if multiplier > least { 0.0 } else { f32::INFINITY };
+        self.cannot_rise.as_flattened_mut()[row] =
+            if multiplier < most { 0.0 } else { f32::INFINITY };
+        self.cannot_fall.as_flattened_mut()[row] =
+            if multiplier > least { 0.0 } else { f32::INFINITY };
     }
 
     /// Computes a kernel row unless it is held, without giving up the one `in_use`.
@@ -159,7 +177,8 @@ impl Solver {
         }
         let mut values = Vec::new();
         if self.held.len() >= (CACHE_BYTES / size_of::<f32>() / self.limits.len()).max(2) {
-            let oldest = self.held.remove(usize::from(self.held[0] == in_use)).expect("two rows are held");
+            let oldest =
+                self.held.remove(usize::from(self.held[0] == in_use)).expect("two rows are held");
             values = std::mem::take(&mut self.kernel_rows[oldest]);
         }
         values.reserve_exact(self.residuals.len().saturating_sub(values.len()));
@@ -173,18 +192,25 @@ impl Solver {
         let residuals = self.residuals.as_flattened();
         let curvature = curvature(self.kernel_rows[rising].as_flattened()[falling]);
         let (ceiling, floor) = (self.range(rising).1, self.range(falling).0);
-        let (above, below) = (ceiling - self.multipliers[rising], self.multipliers[falling] - floor);
-        let amount = ((residuals[rising] - residuals[falling]) / f64::from(curvature)).min(above).min(below);
+        let (above, below) =
+            (ceiling - self.multipliers[rising], self.multipliers[falling] - floor);
+        let amount =
+            ((residuals[rising] - residuals[falling]) / f64::from(curvature)).min(above).min(below);
         self.set(rising, if amount == above { ceiling } else { self.multipliers[rising] + amount });
         self.set(falling, if amount == below { floor } else { self.multipliers[falling] - amount });
         amount
     }
 
     fn into_duel(self, classes: [usize; 2], space: &Space, x: &Matrix, rows: &[usize]) -> Duel {
-        let is_free = |&row: &usize| self.multipliers[row] != 0.0 && self.multipliers[row] != self.limits[row];
-        let free: Vec<f64> = (0..rows.len()).filter(is_free).map(|row| self.residuals.as_flattened()[row]).collect();
-        let bias = if free.is_empty() { self.bias } else { free.iter().sum::<f64>() / free.len() as f64 };
-        let supports = rows.iter().zip(&self.multipliers).filter(|&(_, &multiplier)| multiplier != 0.0);
+        let is_free = |&row: &usize| {
+            self.multipliers[row] != 0.0 && self.multipliers[row] != self.limits[row]
+        };
+        let free: Vec<f64> =
+            (0..rows.len()).filter(is_free).map(|row| self.residuals.as_flattened()[row]).collect();
+        let bias =
+            if free.is_empty() { self.bias } else { free.iter().sum::<f64>() / free.len() as f64 };
+        let supports =
+            rows.iter().zip(&self.multipliers).filter(|&(_, &multiplier)| multiplier != 0.0);
         let (supports, mut multipliers): (Vec<usize>, Vec<f64>) = supports.unzip();
         multipliers.resize(supports.len().next_multiple_of(LANES), 0.0);
         Duel { classes, supports: Points::new(space, x, &supports), multipliers, bias }
@@ -298,7 +324,8 @@ impl Model for Machines {
     /// Labels come from the votes. Scores are a softmax of each class's summed decision values,
     /// which for two classes is the logistic function of the decision value.
     fn predict(&self, x: &Matrix) -> Vec<Prediction> {
-        let mut scores = Matrix::new(vec![f64::NEG_INFINITY; x.rows() * self.classes], self.classes);
+        let mut scores =
+            Matrix::new(vec![f64::NEG_INFINITY; x.rows() * self.classes], self.classes);
         let mut kernel = Vec::new();
         let predict = |(row, scores): (&[f64], &mut [f64])| {
             let (point, mut votes) = (self.space.place(row), vec![0; self.classes]);

@@ -25,7 +25,11 @@ impl Sampler for Adasyn {
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
         for (class, count) in train.shortfalls(targets) {
-            let weights: Vec<f64> = train.strangers(class, self.k).into_iter().map(|strangers| strangers as f64).collect();
+            let weights: Vec<f64> = train
+                .strangers(class, self.k)
+                .into_iter()
+                .map(|strangers| strangers as f64)
+                .collect();
             if weights.iter().all(|&weight| weight == 0.0) {
                 smote.output.report(class, "no row is near another class, so all weigh the same");
             }

@@ -71,22 +71,40 @@ impl Sampler for AgnesSmote {
         let largest = &train.members[train.classes_by_size()[0]];
         for (class, _) in train.shortfalls(targets) {
             // Balance means the size that the largest class has after filtering.
-            let goal = if targets[class] <= largest.len() { targets[class].min(cleaned(largest)) } else { targets[class] };
-            let (own, rest): (Vec<usize>, Vec<usize>) = (0..keep.len()).filter(|&row| keep[row]).partition(|&row| train.data.y[row] == class);
+            let goal = if targets[class] <= largest.len() {
+                targets[class].min(cleaned(largest))
+            } else {
+                targets[class]
+            };
+            let (own, rest): (Vec<usize>, Vec<usize>) = (0..keep.len())
+                .filter(|&row| keep[row])
+                .partition(|&row| train.data.y[row] == class);
             if goal <= own.len() {
                 continue;
             }
             let key = [class, self.noise_votes, self.f.to_bits() as usize];
-            let mut clusters = Vec::clone(&train.shared("agnes", &key, 0, || self.cluster(&train.data.x, &own, &rest)));
+            let mut clusters = Vec::clone(
+                &train.shared("agnes", &key, 0, || self.cluster(&train.data.x, &own, &rest)),
+            );
             clusters.retain(|rows| rows.len() > 1 || self.singletons == Singletons::Copy);
             if clusters.is_empty() {
-                output.report(class, if own.len() == 1 { Fallback::COPIED } else { "no rows merged, so the class was taken as one cluster" });
+                output.report(
+                    class,
+                    if own.len() == 1 {
+                        Fallback::COPIED
+                    } else {
+                        "no rows merged, so the class was taken as one cluster"
+                    },
+                );
                 clusters.push(own.clone());
             }
             let seed_weights = self.seed_weights(&train.data.x, &own, &rest);
-            let quotas = quota::apportion(goal - own.len(), &self.cluster_weights(&clusters), &mut rng);
+            let quotas =
+                quota::apportion(goal - own.len(), &self.cluster_weights(&clusters), &mut rng);
             for (rows, count) in clusters.iter().zip(quotas) {
-                let totals = math::running_totals(rows.iter().map(|row| seed_weights[own.partition_point(|other| other < row)]));
+                let totals = math::running_totals(
+                    rows.iter().map(|row| seed_weights[own.partition_point(|other| other < row)]),
+                );
                 self.add_triangles(train, rows, &totals, count, &mut rng, &mut output);
             }
         }
@@ -99,7 +117,9 @@ impl Sampler for AgnesSmote {
 impl AgnesSmote {
     fn trusted_rows(&self, train: &Train, output: &mut Resampled) -> Vec<bool> {
         let nearest = train.neighbors(NOISE_NEIGHBOURS);
-        let trusted = |(row, &class): (usize, &usize)| train.count_strangers(class, nearest.of(row, NOISE_NEIGHBOURS)) < self.noise_votes;
+        let trusted = |(row, &class): (usize, &usize)| {
+            train.count_strangers(class, nearest.of(row, NOISE_NEIGHBOURS)) < self.noise_votes
+        };
         let mut keep: Vec<bool> = train.data.y.iter().enumerate().map(trusted).collect();
         for (class, rows) in train.members.iter().enumerate() {
             if rows.iter().filter(|&&row| keep[row]).count() < rows.len().min(2) {
@@ -115,7 +135,13 @@ impl AgnesSmote {
             return vec![own.to_vec()];
         }
         let height = self.f * mean_median_distance(x, own);
-        guarded_linkage(x, own, &average_linkage(x, rest, height, MEMORY_BYTES), height, MEMORY_BYTES)
+        guarded_linkage(
+            x,
+            own,
+            &average_linkage(x, rest, height, MEMORY_BYTES),
+            height,
+            MEMORY_BYTES,
+        )
     }
 
     fn cluster_weights(&self, clusters: &[Vec<usize>]) -> Vec<f64> {
@@ -128,10 +154,14 @@ impl AgnesSmote {
     }
 
     fn seed_weights(&self, x: &Matrix, own: &[usize], rest: &[usize]) -> Vec<f64> {
-        let nearest = Neighbors::between(Rows::new(x, rest), Rows::new(x, own), self.k, Norm::Euclidean);
+        let nearest =
+            Neighbors::between(Rows::new(x, rest), Rows::new(x, own), self.k, Norm::Euclidean);
         let inverse = |distance: f64| 1.0 / distance.max(1e-12);
         let weight = |(member, &row): (usize, &usize)| {
-            let distances = nearest.of(member, self.k).iter().map(|&other| Norm::Euclidean.distance(x.row(row), x.row(other as usize)));
+            let distances = nearest
+                .of(member, self.k)
+                .iter()
+                .map(|&other| Norm::Euclidean.distance(x.row(row), x.row(other as usize)));
             match self.seed_weight {
                 SeedWeight::InverseSum => inverse(distances.sum()),
                 SeedWeight::SumOfInverses => distances.map(inverse).sum(),
@@ -142,13 +172,23 @@ impl AgnesSmote {
 
     /// Each corner of a triangle gives one row, on its way to the centroid. Clusters of two rows
     /// make segments, and those of one make copies.
-    fn add_triangles(&self, train: &Train, rows: &[usize], seed_totals: &[f64], mut count: usize, rng: &mut Rng, output: &mut Resampled) {
+    fn add_triangles(
+        &self,
+        train: &Train,
+        rows: &[usize],
+        seed_totals: &[f64],
+        mut count: usize,
+        rng: &mut Rng,
+        output: &mut Resampled,
+    ) {
         let x = &train.data.x;
         let partners = Neighbors::within(x, rows, rows, self.k, Norm::Euclidean);
         while count > 0 {
             let seed = rng.weighted(seed_totals);
             let mut corners = vec![rows[seed]];
-            corners.extend(rng.sample(partners.of(seed, self.k), 2).into_iter().map(|row| row as usize));
+            corners.extend(
+                rng.sample(partners.of(seed, self.k), 2).into_iter().map(|row| row as usize),
+            );
             let centroid = x.mean(&corners);
             for _ in 0..corners.len().min(count) {
                 towards(output.add(train, &corners), &centroid, rng.unit());

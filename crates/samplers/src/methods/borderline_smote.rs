@@ -26,7 +26,10 @@ impl Sampler for BorderlineSmote {
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
-        train.shortfalls(targets).into_iter().for_each(|(class, count)| smote.along_border(class, count, self.m));
+        train
+            .shortfalls(targets)
+            .into_iter()
+            .for_each(|(class, count)| smote.along_border(class, count, self.m));
         Ok(smote.output)
     }
 }

@@ -27,7 +27,12 @@ impl Sampler for ClusterSmote {
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
         for (class, count) in train.shortfalls(targets) {
-            let mut clusters = kmeans(&train.data.x, &train.members[class], self.clusters, &mut seed.child("k-means", class).rng());
+            let mut clusters = kmeans(
+                &train.data.x,
+                &train.members[class],
+                self.clusters,
+                &mut seed.child("k-means", class).rng(),
+            );
             clusters.retain(|rows| rows.len() > 1);
             let sizes: Vec<f64> = clusters.iter().map(|rows| rows.len() as f64).collect();
             smote.in_clusters(class, count, &clusters, &sizes);

@@ -38,13 +38,19 @@ impl Sampler for Enn {
 
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
         let (y, nearest) = (&train.data.y, train.neighbors(self.k));
-        let smallest = train.classes_by_size().into_iter().min_by_key(|&class| (train.members[class].len(), class));
+        let smallest = train
+            .classes_by_size()
+            .into_iter()
+            .min_by_key(|&class| (train.members[class].len(), class));
         let spared = smallest.filter(|_| !self.classes.means_all(train));
         Ok(clean::remove(train, targets, |row| {
             let around = nearest.of(row, self.k);
             let strangers = train.count_strangers(y[row], around);
-            let outvoted_by = |&other: &u32| train.count_strangers(y[other as usize], around) < strangers;
-            spared != Some(y[row]) && strangers > 0 && (self.rule == Rule::AnyDissent || around.iter().any(outvoted_by))
+            let outvoted_by =
+                |&other: &u32| train.count_strangers(y[other as usize], around) < strangers;
+            spared != Some(y[row])
+                && strangers > 0
+                && (self.rule == Rule::AnyDissent || around.iter().any(outvoted_by))
         }))
     }
 }

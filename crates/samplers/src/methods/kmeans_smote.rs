@@ -32,18 +32,23 @@ impl Sampler for KmeansSmote {
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let (x, start) = (&train.data.x, seed.child("k-means", 0));
         let key = [self.clusters, start.0 as usize];
-        let clusters = train.shared("k-means", &key, 0, || kmeans(x, &x.all_rows(), self.clusters, &mut start.rng()));
+        let clusters = train.shared("k-means", &key, 0, || {
+            kmeans(x, &x.all_rows(), self.clusters, &mut start.rng())
+        });
         let exponent = self.density_exponent.unwrap_or(x.columns() as f64);
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
         for (class, count) in train.shortfalls(targets) {
             let own_rows = |cluster: &Vec<usize>| {
-                let own: Vec<usize> = cluster.iter().copied().filter(|&row| train.data.y[row] == class).collect();
+                let own: Vec<usize> =
+                    cluster.iter().copied().filter(|&row| train.data.y[row] == class).collect();
                 let imbalance = (cluster.len() - own.len() + 1) as f64 / (own.len() + 1) as f64;
                 (own.len() > 1 && imbalance < self.imbalance_threshold).then_some(own)
             };
             let usable: Vec<Vec<usize>> = clusters.iter().filter_map(own_rows).collect();
             // In logarithms, because a high power of a distance overflows.
-            let log_weight = |rows: &Vec<usize>| exponent * libm::log(mean_distance(x, rows)) - libm::log(rows.len() as f64);
+            let log_weight = |rows: &Vec<usize>| {
+                exponent * libm::log(mean_distance(x, rows)) - libm::log(rows.len() as f64)
+            };
             let mut weights: Vec<f64> = usable.iter().map(log_weight).collect();
             match weights.iter().any(|weight| weight.is_finite()) {
                 true => math::softmax(&mut weights),
@@ -59,6 +64,8 @@ impl Sampler for KmeansSmote {
 fn mean_distance(x: &Matrix, rows: &[usize]) -> f64 {
     let points = ColumnMajor::new(Rows::new(x, rows));
     let mut sums = vec![0.0; rows.len()];
-    rows.iter().enumerate().for_each(|(position, &row)| points.add_distances(&[x.row(row)], &mut sums[..position]));
+    rows.iter()
+        .enumerate()
+        .for_each(|(position, &row)| points.add_distances(&[x.row(row)], &mut sums[..position]));
     sums.iter().sum::<f64>() / (rows.len() * (rows.len() - 1) / 2) as f64
 }

@@ -65,7 +65,8 @@ impl Sampler for McCcr {
     const TITLE: &'static str = "MC-CCR";
 
     fn meets_targets(&self) -> bool {
-        self.cleaning != Cleaning::Remove && (self.allocation == Allocation::Exact || self.selection == Selection::Random)
+        self.cleaning != Cleaning::Remove
+            && (self.allocation == Allocation::Exact || self.selection == Selection::Random)
     }
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
@@ -77,14 +78,25 @@ impl Sampler for McCcr {
             let mut opposing: Vec<usize> = match self.method {
                 Method::Sampling => {
                     let each = (train.members[order[0]].len() / turn).max(1);
-                    order[..turn].iter().flat_map(|&ahead| rng.sample(&members[ahead], each)).collect()
+                    order[..turn]
+                        .iter()
+                        .flat_map(|&ahead| rng.sample(&members[ahead], each))
+                        .collect()
                 }
-                Method::Complete => (0..output.data.y.len()).filter(|&row| output.data.y[row] != class).collect(),
+                Method::Complete => {
+                    (0..output.data.y.len()).filter(|&row| output.data.y[row] != class).collect()
+                }
             };
             opposing.sort();
             let before = train.traced.then(|| output.data.clone());
 
-            let mut ccr = Turn { ccr: self, norm: Norm::new(self.p), varying: &varying, rng, output: &mut output };
+            let mut ccr = Turn {
+                ccr: self,
+                norm: Norm::new(self.p),
+                varying: &varying,
+                rng,
+                output: &mut output,
+            };
             let (radii, mut keep) = ccr.clean(&members[class], &opposing);
             ccr.fill(&members[class], &radii, targets[class].saturating_sub(members[class].len()));
             keep.resize(output.data.y.len(), true);
@@ -93,9 +105,23 @@ impl Sampler for McCcr {
             }
 
             if let Some(before) = before {
-                let spheres = members[class].iter().zip(radii).map(|(&row, radius)| Sphere { row, radius }).collect();
-                let (ahead, after, kept) = (order[..turn].to_vec(), output.data.clone(), keep.clone());
-                output.steps.push(Step { class, ahead, opposing, spheres, norm: Norm::new(self.p), before, after, kept });
+                let spheres = members[class]
+                    .iter()
+                    .zip(radii)
+                    .map(|(&row, radius)| Sphere { row, radius })
+                    .collect();
+                let (ahead, after, kept) =
+                    (order[..turn].to_vec(), output.data.clone(), keep.clone());
+                output.steps.push(Step {
+                    class,
+                    ahead,
+                    opposing,
+                    spheres,
+                    norm: Norm::new(self.p),
+                    before,
+                    after,
+                    kept,
+                });
             }
             if self.cleaning == Cleaning::Remove {
                 output.retain(keep);
@@ -141,15 +167,27 @@ impl Turn<'_> {
                 }
             },
         );
-        let keep = pushes.iter().map(|push| self.ccr.cleaning != Cleaning::Remove || push.offset.is_empty()).collect();
+        let keep = pushes
+            .iter()
+            .map(|push| self.ccr.cleaning != Cleaning::Remove || push.offset.is_empty())
+            .collect();
         if self.ccr.cleaning == Cleaning::Translate {
-            for (row, mut push) in pushes.into_iter().enumerate().filter(|(_, push)| !push.offset.is_empty()) {
+            for (row, mut push) in
+                pushes.into_iter().enumerate().filter(|(_, push)| !push.offset.is_empty())
+            {
                 if push.undirected > 0.0 {
                     let mut direction = vec![0.0; push.offset.len()];
                     let length = self.draw_direction(&mut direction, Rng::sign);
-                    push.offset.iter_mut().zip(direction).for_each(|(offset, share)| *offset += push.undirected * share / length);
+                    push.offset
+                        .iter_mut()
+                        .zip(direction)
+                        .for_each(|(offset, share)| *offset += push.undirected * share / length);
                 }
-                self.output.move_row(row).iter_mut().zip(push.offset).for_each(|(value, offset)| *value += offset);
+                self.output
+                    .move_row(row)
+                    .iter_mut()
+                    .zip(push.offset)
+                    .for_each(|(value, offset)| *value += offset);
             }
         }
         (radii, keep)
@@ -158,19 +196,28 @@ impl Turn<'_> {
     /// Adds about `count` rows inside the spheres.
     fn fill(&mut self, centres: &[usize], radii: &[f64], count: usize) {
         let weights: Vec<f64> = radii.iter().map(|radius| 1.0 / radius).collect();
-        let rounded = |round: fn(f64) -> f64| quota::shares(count, &weights).into_iter().map(|share| round(share) as usize).collect();
+        let rounded = |round: fn(f64) -> f64| {
+            quota::shares(count, &weights).into_iter().map(|share| round(share) as usize).collect()
+        };
         let quotas: Vec<usize> = match (self.ccr.selection, self.ccr.allocation) {
-            (Selection::Random, _) => base::class_counts(&(0..count).map(|_| self.rng.below(centres.len())).collect::<Vec<_>>(), centres.len()),
+            (Selection::Random, _) => base::class_counts(
+                &(0..count).map(|_| self.rng.below(centres.len())).collect::<Vec<_>>(),
+                centres.len(),
+            ),
             (_, Allocation::Exact) => quota::apportion(count, &weights, &mut self.rng),
             (_, Allocation::Round) => rounded(f64::round_ties_even),
             (_, Allocation::Floor) => rounded(f64::floor),
         };
         let mut row = vec![0.0; self.varying.len()];
         for ((&centre, radius), quota) in centres.iter().zip(radii).zip(quotas) {
-            let (class, parent) = (self.output.data.y[centre], self.output.origins[centre].parents().next());
+            let (class, parent) =
+                (self.output.data.y[centre], self.output.origins[centre].parents().next());
             for _ in 0..quota {
-                let step = radius / self.draw_direction(&mut row, Rng::signed_unit) * self.rng.unit();
-                row.iter_mut().zip(self.output.data.x.row(centre)).for_each(|(value, centre)| *value = centre + step * *value);
+                let step =
+                    radius / self.draw_direction(&mut row, Rng::signed_unit) * self.rng.unit();
+                row.iter_mut()
+                    .zip(self.output.data.x.row(centre))
+                    .for_each(|(value, centre)| *value = centre + step * *value);
                 self.output.add_row(&row, class, parent.as_slice());
             }
         }
@@ -180,7 +227,10 @@ impl Turn<'_> {
     #[inline]
     fn draw_direction(&mut self, direction: &mut [f64], draw: impl Fn(&mut Rng) -> f64) -> f64 {
         static ORIGIN: [f64; base::limits::COLUMNS] = [0.0; base::limits::COLUMNS];
-        direction.iter_mut().zip(self.varying).for_each(|(share, &varies)| *share = if varies { draw(&mut self.rng) } else { 0.0 });
+        direction
+            .iter_mut()
+            .zip(self.varying)
+            .for_each(|(share, &varies)| *share = if varies { draw(&mut self.rng) } else { 0.0 });
         let length = self.norm.distance(direction, &ORIGIN);
         if length > 0.0 { length } else { 1.0 }
     }
@@ -219,7 +269,12 @@ impl Growth {
     const FIRST_SHED: usize = 8;
 
     fn new(energy: f64) -> Self {
-        Self { energy, radius: energy, inside: Vec::with_capacity(4 * Self::FIRST_SHED), shed_at: Self::FIRST_SHED }
+        Self {
+            energy,
+            radius: energy,
+            inside: Vec::with_capacity(4 * Self::FIRST_SHED),
+            shed_at: Self::FIRST_SHED,
+        }
     }
 
     /// Narrows the radius and drops the rows that it no longer holds. Says whether there were any.
@@ -244,7 +299,8 @@ impl Growth {
         if self.inside.len() == opposing {
             // Past the last row, the authors' code charges one less per unit than the formula.
             let furthest = self.inside.iter().map(|hit| hit.distance).fold(0.0, f64::max);
-            self.radius = furthest + (self.radius - furthest) * (opposing + 1) as f64 / opposing as f64;
+            self.radius =
+                furthest + (self.radius - furthest) * (opposing + 1) as f64 / opposing as f64;
         }
         (self.radius, self.inside)
     }

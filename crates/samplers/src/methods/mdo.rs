@@ -43,13 +43,22 @@ impl Sampler for Mdo {
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let (mut output, mut rng) = (Resampled::start(train, targets), seed.rng());
         for (class, count) in train.shortfalls(targets) {
-            let fellows = train.strangers(class, self.k2).into_iter().map(|strangers| train.clamp(self.k2) - strangers);
-            let (seeds, weights): (Vec<usize>, Vec<usize>) = train.members[class].iter().zip(fellows).filter(|&(_, fellows)| fellows >= self.k1).unzip();
+            let fellows = train
+                .strangers(class, self.k2)
+                .into_iter()
+                .map(|strangers| train.clamp(self.k2) - strangers);
+            let (seeds, weights): (Vec<usize>, Vec<usize>) = train.members[class]
+                .iter()
+                .zip(fellows)
+                .filter(|&(_, fellows)| fellows >= self.k1)
+                .unzip();
             if seeds.is_empty() {
-                output.report(class, "no row has k1 neighbours of its own class, so none was added");
+                output
+                    .report(class, "no row has k1 neighbours of its own class, so none was added");
                 continue;
             }
-            let ellipsoid = train.shared("ellipsoid", &seeds, 0, || Ellipsoid::fit(&train.data.x, &seeds));
+            let ellipsoid =
+                train.shared("ellipsoid", &seeds, 0, || Ellipsoid::fit(&train.data.x, &seeds));
             if ellipsoid.axes.is_empty() {
                 output.report(class, "its seeds do not vary, so they were copied");
             }
@@ -58,7 +67,12 @@ impl Sampler for Mdo {
             for _ in 0..count {
                 let chosen = rng.weighted(&totals);
                 self.draw.fill(&mut direction, &mut rng);
-                add_along(output.add_row(&ellipsoid.centre, class, &[seeds[chosen]]), &ellipsoid.axes, &direction, ellipsoid.radii[chosen]);
+                add_along(
+                    output.add_row(&ellipsoid.centre, class, &[seeds[chosen]]),
+                    &ellipsoid.axes,
+                    &direction,
+                    ellipsoid.radii[chosen],
+                );
             }
         }
         Ok(output)
@@ -105,25 +119,40 @@ impl Ellipsoid {
     fn fit(x: &Matrix, seeds: &[usize]) -> Self {
         let centre = x.mean(seeds);
         let variances = x.variance(seeds, &centre);
-        let columns: Vec<usize> = (0..x.columns()).filter(|&column| variances[column] > 0.0).collect();
+        let columns: Vec<usize> =
+            (0..x.columns()).filter(|&column| variances[column] > 0.0).collect();
         if columns.is_empty() {
             return Self { centre, axes: Vec::new(), radii: vec![0.0; seeds.len()] };
         }
-        let offsets: Vec<Vec<f64>> = columns.iter().map(|&column| seeds.iter().map(|&row| x.at(row, column) - centre[column]).collect()).collect();
+        let offsets: Vec<Vec<f64>> = columns
+            .iter()
+            .map(|&column| seeds.iter().map(|&row| x.at(row, column) - centre[column]).collect())
+            .collect();
         // The decomposition reads the lower triangle only.
-        let covariance = |i: usize, j: usize| if i >= j { neighbors::dot(&offsets[i], &offsets[j]) / seeds.len() as f64 } else { 0.0 };
+        let covariance = |i: usize, j: usize| {
+            if i >= j { neighbors::dot(&offsets[i], &offsets[j]) / seeds.len() as f64 } else { 0.0 }
+        };
         let eigen = DMatrix::from_fn(columns.len(), columns.len(), covariance).symmetric_eigen();
-        let mut order: Vec<usize> = (0..columns.len()).filter(|&axis| eigen.eigenvalues[axis] > Self::FLAT * eigen.eigenvalues.max()).collect();
+        let mut order: Vec<usize> = (0..columns.len())
+            .filter(|&axis| eigen.eigenvalues[axis] > Self::FLAT * eigen.eigenvalues.max())
+            .collect();
         order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
 
         let (mut axes, mut squared_radii) = (Vec::new(), vec![0.0; seeds.len()]);
         for axis in order {
-            let (unit, deviation) = (eigen.eigenvectors.column(axis), eigen.eigenvalues[axis].sqrt());
+            let (unit, deviation) =
+                (eigen.eigenvectors.column(axis), eigen.eigenvalues[axis].sqrt());
             let mut along = vec![0.0; seeds.len()];
             add_along(&mut along, &offsets, unit.as_slice(), 1.0 / deviation);
-            squared_radii.iter_mut().zip(along).for_each(|(square, along)| *square += along * along);
+            squared_radii
+                .iter_mut()
+                .zip(along)
+                .for_each(|(square, along)| *square += along * along);
             let mut full = vec![0.0; x.columns()];
-            columns.iter().zip(unit).for_each(|(&column, component)| full[column] = component * deviation);
+            columns
+                .iter()
+                .zip(unit)
+                .for_each(|(&column, component)| full[column] = component * deviation);
             axes.push(full);
         }
         Self { centre, axes, radii: squared_radii.into_iter().map(f64::sqrt).collect() }

@@ -41,36 +41,60 @@ impl Sampler for Smom {
         let (mut output, mut rng) = (Resampled::start(train, targets), seed.rng());
         let positions = train.shared("positions", &[], 0, || {
             let mut positions = vec![0; train.data.y.len()];
-            train.members.iter().flat_map(|rows| rows.iter().enumerate()).for_each(|(position, &row)| positions[row] = position);
+            train
+                .members
+                .iter()
+                .flat_map(|rows| rows.iter().enumerate())
+                .for_each(|(position, &row)| positions[row] = position);
             positions
         });
         for (class, count) in train.shortfalls(targets) {
             let rows = &train.members[class];
             let mut smom = self.clone();
             if rows.len() <= self.k1 {
-                output.report(class, if rows.len() == 1 { Fallback::COPIED } else { Fallback::FEWER_NEIGHBOURS });
+                output.report(
+                    class,
+                    if rows.len() == 1 { Fallback::COPIED } else { Fallback::FEWER_NEIGHBOURS },
+                );
                 smom.k1 = rows.len() - 1;
                 (smom.k2, smom.n_th) = ((2 * smom.k1).div_ceil(3), (2 * smom.k1).div_ceil(3));
             }
             let partners = train.partners(class, smom.k1);
-            let balls = train.shared("balls", &[class], smom.k1, || Ball::around_members(train, class, &partners));
+            let balls = train.shared("balls", &[class], smom.k1, || {
+                Ball::around_members(train, class, &partners)
+            });
             let outstanding = smom.outstanding(train, class, &positions);
-            for (member, quota) in quota::spread(count, rows.len(), &mut rng).into_iter().enumerate().filter(|&(_, quota)| quota > 0) {
+            for (member, quota) in quota::spread(count, rows.len(), &mut rng)
+                .into_iter()
+                .enumerate()
+                .filter(|&(_, quota)| quota > 0)
+            {
                 let (seed, own_partners) = (rows[member], partners.of(member, smom.k1));
                 let weigh = |(&partner, ball): (&u32, &Ball)| {
                     let partner = positions[partner as usize];
-                    let safe = outstanding[member] || (outstanding[partner] && partners.of(partner, smom.k1).contains(&(seed as u32)));
+                    let safe = outstanding[member]
+                        || (outstanding[partner]
+                            && partners.of(partner, smom.k1).contains(&(seed as u32)));
                     if safe { self.safe_weight() } else { self.weight(ball) }
                 };
-                let mut weights: Vec<f64> = own_partners.iter().zip(&balls[member]).map(weigh).collect();
+                let mut weights: Vec<f64> =
+                    own_partners.iter().zip(&balls[member]).map(weigh).collect();
                 // With no good direction, a trapped seed may also be copied.
-                if weights.is_empty() || (!outstanding[member] && weights.iter().all(|&weight| weight <= 1.0)) {
+                if weights.is_empty()
+                    || (!outstanding[member] && weights.iter().all(|&weight| weight <= 1.0))
+                {
                     weights.push(self.safe_weight());
                 }
                 let totals = math::running_totals(weights);
                 for _ in 0..quota {
-                    let partner = own_partners.get(rng.weighted(&totals)).map_or(seed, |&partner| partner as usize);
-                    for (value, target) in output.add(train, &[seed, partner]).iter_mut().zip(train.data.x.row(partner)) {
+                    let partner = own_partners
+                        .get(rng.weighted(&totals))
+                        .map_or(seed, |&partner| partner as usize);
+                    for (value, target) in output
+                        .add(train, &[seed, partner])
+                        .iter_mut()
+                        .zip(train.data.x.row(partner))
+                    {
                         *value += rng.unit() * (target - *value);
                     }
                 }
@@ -86,7 +110,8 @@ impl Smom {
     }
 
     fn weight(&self, ball: &Ball) -> f64 {
-        let [minority, majority] = [0, 1].map(|group| self.r1 * ball.foreign_per_own[group] + self.r2 * ball.entropies[group]);
+        let [minority, majority] = [0, 1]
+            .map(|group| self.r1 * ball.foreign_per_own[group] + self.r2 * ball.entropies[group]);
         libm::exp(-(minority + self.w2 * majority)) + self.w1 * ball.difficulty
     }
 
@@ -97,7 +122,11 @@ impl Smom {
             let rows = around.of(member, self.k2).iter().map(|&row| row as usize);
             rows.filter(|&row| train.data.y[row] == class).map(|row| positions[row])
         };
-        let is_core: Vec<bool> = (0..members).map(|member| fellows(member).count() as f64 >= self.r_th * train.clamp(self.k2) as f64 - 1e-9).collect();
+        let is_core: Vec<bool> = (0..members)
+            .map(|member| {
+                fellows(member).count() as f64 >= self.r_th * train.clamp(self.k2) as f64 - 1e-9
+            })
+            .collect();
         let cores = || (0..members).filter(|&member| is_core[member]);
 
         // Neighbouring cores reach each other both ways, so a cluster is a connected set of cores,
@@ -112,7 +141,9 @@ impl Smom {
         let mut cluster_of = vec![members; members];
         for core in cores() {
             let cluster = leader(&mut leaders, core);
-            fellows(core).chain([core]).for_each(|member| cluster_of[member] = cluster_of[member].min(cluster));
+            fellows(core)
+                .chain([core])
+                .for_each(|member| cluster_of[member] = cluster_of[member].min(cluster));
         }
         let sizes = base::class_counts(&cluster_of, members + 1);
         cluster_of.iter().map(|&cluster| cluster < members && sizes[cluster] >= self.n_th).collect()
@@ -142,14 +173,22 @@ impl Ball {
         let present = train.classes_by_size();
         let mean_size = (x.rows() as f64 / present.len() as f64).round() as usize;
         let others = present.iter().filter(|&&other| other != class);
-        let groups: [Vec<usize>; 2] = <(Vec<usize>, Vec<usize>)>::into(others.partition(|&&other| train.members[other].len() < mean_size));
+        let groups: [Vec<usize>; 2] = <(Vec<usize>, Vec<usize>)>::into(
+            others.partition(|&&other| train.members[other].len() < mean_size),
+        );
         let mut balls: Vec<Vec<Ball>> = rows.iter().map(|_| Vec::new()).collect();
         neighbors::search(
             Rows::new(x, &x.all_rows()),
             Rows::new(x, rows),
             Norm::Euclidean,
             |member| Census::new(train, rows[member], partners.of(member, partners.k())),
-            |_, census| census.counts.chunks_exact(train.data.classes).map(|counts| Ball::new(counts, class, &groups)).collect(),
+            |_, census| {
+                census
+                    .counts
+                    .chunks_exact(train.data.classes)
+                    .map(|counts| Ball::new(counts, class, &groups))
+                    .collect()
+            },
             |member, own| balls[member] = own,
         );
         balls
@@ -157,12 +196,23 @@ impl Ball {
 
     fn new(counts: &[u32], class: usize, groups: &[Vec<usize>; 2]) -> Self {
         let own = f64::from(counts[class]);
-        let foreign = groups.each_ref().map(|group| group.iter().map(|&other| f64::from(counts[other])).sum::<f64>());
+        let foreign = groups
+            .each_ref()
+            .map(|group| group.iter().map(|&other| f64::from(counts[other])).sum::<f64>());
         let entropies = [0, 1].map(|group| {
-            let shares = groups[group].iter().map(|&other| f64::from(counts[other]) / foreign[group]).filter(|&share| share > 0.0 && share < 1.0);
-            shares.map(|share| -share * libm::log2(share) / libm::log2(groups[group].len() as f64)).sum()
+            let shares = groups[group]
+                .iter()
+                .map(|&other| f64::from(counts[other]) / foreign[group])
+                .filter(|&share| share > 0.0 && share < 1.0);
+            shares
+                .map(|share| -share * libm::log2(share) / libm::log2(groups[group].len() as f64))
+                .sum()
         });
-        Self { foreign_per_own: foreign.map(|rows| rows / own), entropies, difficulty: libm::exp(-own / (own + foreign[0] + foreign[1])) }
+        Self {
+            foreign_per_own: foreign.map(|rows| rows / own),
+            entropies,
+            difficulty: libm::exp(-own / (own + foreign[0] + foreign[1])),
+        }
     }
 }
 
@@ -185,7 +235,9 @@ impl<'a> Census<'a> {
         Self {
             data,
             seed,
-            diameters: ends().flat_map(|end| end.iter().zip(seed).map(|(end, seed)| end - seed)).collect(),
+            diameters: ends()
+                .flat_map(|end| end.iter().zip(seed).map(|(end, seed)| end - seed))
+                .collect(),
             lengths: ends().map(|end| Norm::Euclidean.distance(seed, end)).collect(),
             offset: seed.to_vec(),
             counts: vec![0; partners.len() * data.classes],
@@ -200,10 +252,16 @@ impl Collector for Census<'_> {
 
     #[inline(always)]
     fn offer(&mut self, hit: Hit) -> bool {
-        self.offset.iter_mut().zip(self.data.x.row(hit.row)).zip(self.seed).for_each(|((offset, value), seed)| *offset = value - seed);
+        self.offset
+            .iter_mut()
+            .zip(self.data.x.row(hit.row))
+            .zip(self.seed)
+            .for_each(|((offset, value), seed)| *offset = value - seed);
         // Rows exactly on the sphere are common in gridded data, and rounding must not lose them.
         let square = hit.distance * hit.distance * (1.0 - 1e-12);
-        for ball in (0..self.lengths.len()).rev().take_while(|&ball| self.lengths[ball] >= hit.distance) {
+        for ball in
+            (0..self.lengths.len()).rev().take_while(|&ball| self.lengths[ball] >= hit.distance)
+        {
             let inside = square <= dot(&self.offset, &self.diameters[ball * self.seed.len()..]);
             self.counts[ball * self.data.classes + self.data.y[hit.row]] += u32::from(inside);
         }
@@ -228,8 +286,18 @@ mod tests {
     fn only_large_pure_clusters_are_outstanding() {
         // A run of four, a run of three, and one row among the other class.
         let values = vec![0.0, 0.1, 0.2, 0.3, 5.0, 5.1, 5.2, 9.0, 8.9, 9.1, 9.2];
-        let data = base::Labelled { x: base::Matrix::new(values, 1), y: [&[0; 8][..], &[1; 3]].concat(), classes: 2 };
-        let outstanding = |n_th| Smom { k2: 2, r_th: 1.0, n_th, ..Default::default() }.outstanding(&Train::new(&data), 0, &data.x.all_rows());
+        let data = base::Labelled {
+            x: base::Matrix::new(values, 1),
+            y: [&[0; 8][..], &[1; 3]].concat(),
+            classes: 2,
+        };
+        let outstanding = |n_th| {
+            Smom { k2: 2, r_th: 1.0, n_th, ..Default::default() }.outstanding(
+                &Train::new(&data),
+                0,
+                &data.x.all_rows(),
+            )
+        };
         assert_eq!(outstanding(4), [true, true, true, true, false, false, false, false]);
         assert_eq!(outstanding(3), [true, true, true, true, true, true, true, false]);
     }

@@ -62,7 +62,9 @@ impl Sampler for SmoteIpf {
         let (mut keep, mut quiet) = (vec![true; data.y.len()], 0);
         while quiet < self.quiet_rounds {
             let rows: Vec<usize> = (0..keep.len()).filter(|&row| keep[row]).collect();
-            self.noisy_rows(&data, &sorted, &rows, &mut rng).into_iter().for_each(|row| keep[row] = false);
+            self.noisy_rows(&data, &sorted, &rows, &mut rng)
+                .into_iter()
+                .for_each(|row| keep[row] = false);
             for class in train.classes_by_size() {
                 let own = || rows.iter().filter(|&&row| data.y[row] == class);
                 if own().all(|&row| !keep[row]) {
@@ -80,7 +82,13 @@ impl Sampler for SmoteIpf {
 
 impl SmoteIpf {
     /// One round's verdict on `rows`.
-    fn noisy_rows(&self, data: &Labelled, sorted: &Presorted, rows: &[usize], rng: &mut Rng) -> Vec<usize> {
+    fn noisy_rows(
+        &self,
+        data: &Labelled,
+        sorted: &Presorted,
+        rows: &[usize],
+        rng: &mut Rng,
+    ) -> Vec<usize> {
         let parts = self.parts.min(rows.len());
         if parts < 2 {
             return Vec::new();
@@ -88,14 +96,22 @@ impl SmoteIpf {
         let labels: Vec<usize> = rows.iter().map(|&row| data.y[row]).collect();
         let part_of = rng.stratified_parts(&labels, data.classes, parts);
         let grow = |part: usize| {
-            let lessons = rows.iter().zip(&part_of).filter(|&(_, &own)| (own == part) == (self.train_on == TrainOn::Part));
-            C50Tree::fit(Fit::new(data, Seed(0)), &sorted.select(lessons.map(|(&row, _)| row as u32).collect()), TREE)
+            let lessons = rows
+                .iter()
+                .zip(&part_of)
+                .filter(|&(_, &own)| (own == part) == (self.train_on == TrainOn::Part));
+            C50Tree::fit(
+                Fit::new(data, Seed(0)),
+                &sorted.select(lessons.map(|(&row, _)| row as u32).collect()),
+                TREE,
+            )
         };
         let trees: Vec<C50Tree> = (0..parts).into_par_iter().map(grow).collect();
         let needed = if self.voting == Voting::Majority { parts / 2 + 1 } else { parts };
         let is_noisy = |&(&row, &part): &(&usize, &usize)| {
             let errs = |tree: &&C50Tree| tree.label(data.x.row(row)) != data.y[row];
-            (self.train_on == TrainOn::Part || errs(&&trees[part])) && trees.iter().filter(errs).count() >= needed
+            (self.train_on == TrainOn::Part || errs(&&trees[part]))
+                && trees.iter().filter(errs).count() >= needed
         };
         rows.iter().zip(&part_of).filter(is_noisy).map(|(&row, _)| row).collect()
     }

@@ -1,4 +1,4 @@
-use crate::{Tomek, Resampled, Sampler, Smote, Train};
+use crate::{Resampled, Sampler, Smote, Tomek, Train};
 use base::params::Bounds;
 use base::{Result, Seed};
 

@@ -23,11 +23,14 @@ impl Sampler for Tomek {
     const EFFECT: Effect = Effect::Cleans;
 
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
-        let (y, nearest, both_ends) = (&train.data.y, train.neighbors(1), self.classes.means_all(train));
+        let (y, nearest, both_ends) =
+            (&train.data.y, train.neighbors(1), self.classes.means_all(train));
         let size = |row: usize| train.members[y[row]].len();
         Ok(clean::remove(train, targets, |row| {
             nearest.of(row, 1).iter().map(|&other| other as usize).any(|other| {
-                y[other] != y[row] && nearest.of(other, 1) == [row as u32] && (both_ends || size(row) > size(other))
+                y[other] != y[row]
+                    && nearest.of(other, 1) == [row as u32]
+                    && (both_ends || size(row) > size(other))
             })
         }))
     }
