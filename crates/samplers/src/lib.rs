@@ -38,6 +38,7 @@ base::register! {
     borderline_smote::BorderlineSmote,
     cluster_smote::ClusterSmote,
     enn::Enn,
+    global_cs::GlobalCs,
     kmeans_smote::KmeansSmote,
     mc_ccr::McCcr,
     mdo::Mdo,
