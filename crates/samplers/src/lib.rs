@@ -50,6 +50,7 @@ base::register! {
     smote_enn::SmoteEnn,
     smote_ipf::SmoteIpf,
     smote_tomek::SmoteTomek,
+    soup::Soup,
     static_smote::StaticSmote,
     tomek::Tomek,
 }
