@@ -41,6 +41,7 @@ base::register! {
     global_cs::GlobalCs,
     kmeans_smote::KmeansSmote,
     mc_ccr::McCcr,
+    mc_rbo::McRbo,
     mdo::Mdo,
     none::NoResampling,
     random_over::RandomOver,
