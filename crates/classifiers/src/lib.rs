@@ -14,5 +14,6 @@ base::register! {
     knn::Knn,
     mlp::Mlp,
     naive_bayes::NaiveBayes,
+    random_forest::RandomForest,
     svm::Svm,
 }
