@@ -12,6 +12,7 @@ base::register! {
     c50::C50,
     cart::Cart,
     knn::Knn,
+    logistic::Logistic,
     mlp::Mlp,
     naive_bayes::NaiveBayes,
     random_forest::RandomForest,
