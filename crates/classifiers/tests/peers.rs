@@ -213,3 +213,33 @@ fn naive_bayes_scores_are_those_of_linfa() {
         assert!(((scores[0] / scores[1]).ln() - (theirs[&0][row] - theirs[&1][row])).abs() < 1e-8);
     }
 }
+
+#[test]
+fn logistic_regression_reaches_scikit_learns_optimum() {
+    let mut tally = Tally::default();
+    for (case, train, test) in scikit_learn() {
+        let ours = predict("logistic", &[], &train, &test.x, 0);
+        tally.add(&ours, &case["logistic"]);
+        assert!(
+            (confidence(&ours) - case["logistic-confidence"].as_f64().unwrap()).abs() < 1e-4,
+            "{}",
+            case["dataset"]
+        );
+    }
+    println!("logistic: {tally:?}");
+    assert!(tally.0 * 500 <= tally.1);
+}
+
+#[test]
+fn the_forest_is_as_accurate_as_scikit_learns() {
+    let gap = |(case, train, test): (Json, Labelled, Labelled)| {
+        accuracy(&predict("random-forest", &[], &train, &test.x, 0), &test.y)
+            - case["forest-test"].as_f64().unwrap()
+    };
+    let gaps: Vec<f64> = scikit_learn().map(gap).collect();
+    println!("forest: {gaps:.4?}");
+    assert!(
+        (gaps.iter().sum::<f64>() / gaps.len() as f64).abs() < 0.01
+            && gaps.iter().all(|gap| gap.abs() < 0.08)
+    );
+}
