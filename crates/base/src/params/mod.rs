@@ -222,7 +222,9 @@ impl About {
 
     pub fn param(&self, name: &str) -> Result<&Param> {
         let names = self.params.iter().map(|param| &param.name);
-        let found = self.params.iter().find(|param| param.name == name);
+        let named = |name: &str| self.params.iter().find(|param| param.name == name);
+        // A Python method that takes any keyword says so with a parameter named `*`.
+        let found = named(name).or_else(|| named("*"));
         found.ok_or_else(|| unknown(&format!("{} parameter", self.name), name, names))
     }
 

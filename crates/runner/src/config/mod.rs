@@ -46,10 +46,10 @@ pub struct Scaling {
     #[arg(long)]
     pub quick: bool,
     /// Repeats of the outer cross-validation
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::REPEATS as i64))]
+    #[arg(long, value_name = "N")]
     pub repeats: Option<u32>,
     /// Most sampler candidates tried per outer fold
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::BUDGET as i64))]
+    #[arg(long, value_name = "N")]
     pub budget: Option<u32>,
 }
 
@@ -59,6 +59,19 @@ impl Scaling {
             .into_iter()
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?.to_string()]));
         self.quick.then(|| "--quick".to_owned()).into_iter().chain(valued.flatten()).collect()
+    }
+
+    fn check(&self) -> Result<()> {
+        for (name, value, most) in
+            [("repeats", self.repeats, limits::REPEATS), ("budget", self.budget, limits::BUDGET)]
+        {
+            if let Some(value) = value.filter(|&value| !(1..=most).contains(&(value as usize))) {
+                base::refuse!(
+                    "`{name}` must be at least 1, and its limit is {most}; it is {value}"
+                );
+            }
+        }
+        Ok(())
     }
 
     fn apply(&self, experiment: &mut Experiment) {
@@ -82,6 +95,7 @@ impl Scaling {
 
 /// Checks everything that can be checked before fitting, the cheapest first.
 pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Result<Plan> {
+    scaling.check()?;
     let file: File = document.parse()?;
     let metrics =
         file.metrics.unwrap_or(vec![Metric::AvAcc, Metric::Cba, Metric::Mgm, Metric::Cen]);

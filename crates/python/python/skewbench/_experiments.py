@@ -1,0 +1,98 @@
+"""Running experiments and comparing scores."""
+
+import csv
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from . import _native
+from ._host import Host
+
+Records = list[dict[str, Any]]
+AnyPath = str | os.PathLike[str]
+
+
+class CellsFailed(RuntimeError):
+    """Some cells failed. `scores` holds the results of the others."""
+
+    scores: Records
+
+
+def _plain(value: Any) -> Any:
+    """Paths, ranges and NumPy values as TOML can hold them."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def run(
+    experiment: AnyPath | Mapping[str, Any],
+    *,
+    out: AnyPath | None = None,
+    cache: AnyPath | None = None,
+    jobs: int | None = None,
+    quick: bool = False,
+    repeats: int | None = None,
+    budget: int | None = None,
+    predictions: bool = False,
+) -> Records:
+    """Runs an experiment file, or a dict with the same keys, as the command does.
+
+    Returns the rows of scores.csv, ready for ``pandas.DataFrame``. After an interrupt, running it
+    again resumes. A dict's results go to ``results/experiment-HASH`` unless `out` is given.
+    """
+    text = None
+    if isinstance(experiment, Mapping):
+        text = tomli_w.dumps(_plain(experiment))
+        experiment = f"experiment-{hashlib.sha256(text.encode()).hexdigest()[:8]}.toml"
+    options = {"out": out, "cache": cache, "jobs": jobs, "predictions": predictions}
+    scaling = {"quick": quick, "repeats": repeats, "budget": budget}
+    with Host([Path(experiment).parent]) as host:
+        folder, failures = _native.run(experiment, text, options | scaling, host)
+    with (folder / "scores.csv").open(newline="", encoding="utf-8") as file:
+        scores: Records = [
+            row
+            | {
+                "noise": float(row["noise"]),
+                "repeat": int(row["repeat"]),
+                "value": float(row["value"]),
+            }
+            for row in csv.DictReader(file)
+        ]
+    if failures:
+        error = CellsFailed("these cells failed:\n" + "\n".join(failures))
+        error.scores = scores
+        raise error
+    return scores
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`pairs` has the columns of pairs.csv, the mean difference and the Bayesian test's probabilities."""
+
+    ranks: dict[str, float]
+    friedman_p: float
+    iman_davenport_p: float
+    pairs: Records
+
+
+def compare(scores: Any, *, lower_is_better: bool = False, rope: float | None = None) -> Comparison:
+    """The statistics of ``skewbench compare``.
+
+    `scores` is a DataFrame with a row per data set and a column per method, or a dict of such columns.
+    """
+    methods = [str(method) for method, _ in scores.items()]
+    rows = [list(row) for row in zip(*(column for _, column in scores.items()), strict=True)]
+    ranks, friedman_p, iman_davenport_p, pairs = _native.compare(
+        methods, rows, lower_is_better, rope
+    )
+    return Comparison(dict(zip(methods, ranks, strict=True)), friedman_p, iman_davenport_p, pairs)

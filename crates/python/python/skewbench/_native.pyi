@@ -1,0 +1,45 @@
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._host import Host
+
+_Floats = NDArray[np.float64]
+_Integers = NDArray[np.int64]
+_Data = tuple[_Floats, _Integers, int]
+
+class _Param(TypedDict):
+    name: str
+    default: bool | int | float | str
+    help: str
+
+class _Description(TypedDict):
+    name: str
+    title: str
+    summary: str
+    effect: str
+    params: list[_Param]
+
+class Tree:
+    @staticmethod
+    def fit(params: dict[str, Any], data: _Data, weights: list[float] | None) -> Tree: ...
+    def predict(self, x: _Floats) -> tuple[_Integers, _Floats]: ...
+
+def sampler_descriptions() -> list[_Description]: ...
+def resample(
+    name: str, params: dict[str, Any], data: _Data, targets: list[int] | None, scale: str, seed: int
+) -> tuple[_Floats, _Integers, bytes, list[tuple[int, str]]]: ...
+def metric_kinds() -> list[tuple[str, bool, bool]]: ...
+def score(
+    name: str, truth: _Integers, predicted: _Integers, scores: _Floats, positive: int | None
+) -> float | None: ...
+def compare(
+    methods: list[str], scores: list[list[float]], lower_is_better: bool, rope: float | None
+) -> tuple[list[float], float, float, list[dict[str, Any]]]: ...
+def run(
+    path: str | PathLike[str], text: str | None, options: dict[str, Any], host: Host
+) -> tuple[Path, list[str]]: ...
+def main(arguments: list[str], host: Host) -> int: ...

@@ -1,0 +1,87 @@
+//! The command line, `run` and `compare`.
+
+use crate::convert::{self, raise};
+use crate::foreign::Bridge;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use report::{Comparison, Pair};
+use runner::{Document, Registry, RunOptions, Scaling};
+use serde_json::json;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+fn registry(host: Py<PyAny>) -> Registry {
+    Registry { foreign: Some(Arc::new(Bridge(Arc::new(host)))), ..Registry::builtin() }
+}
+
+#[pyfunction]
+pub fn main(py: Python, arguments: Vec<OsString>, host: Py<PyAny>) -> u8 {
+    py.detach(|| runner::run_arguments(arguments, &registry(host)))
+}
+
+/// Runs the file at `path`, or `text` as if it were there. Returns the results folder and the failures.
+#[pyfunction]
+pub fn run(
+    path: PathBuf,
+    text: Option<String>,
+    options: &Bound<PyDict>,
+    host: Py<PyAny>,
+) -> PyResult<(Option<PathBuf>, Vec<String>)> {
+    let get = |name: &str| options.as_any().get_item(name);
+    let scaling = Scaling {
+        quick: get("quick")?.extract()?,
+        repeats: get("repeats")?.extract()?,
+        budget: get("budget")?.extract()?,
+    };
+    let (out, cache, jobs, predictions) = (
+        get("out")?.extract()?,
+        get("cache")?.extract()?,
+        get("jobs")?.extract()?,
+        get("predictions")?.extract()?,
+    );
+    let document = text
+        .map_or_else(|| Document::read(&path), |text| Ok(Document::new(&path, text)))
+        .map_err(raise)?;
+    // Python handles signals only when asked. The first exception ends the run and is raised after it.
+    let signal = OnceLock::new();
+    let interrupted = || {
+        if let Err(exception) = Python::attach(|py| py.check_signals()) {
+            signal.set(exception).ok();
+        }
+        signal.get().is_some()
+    };
+    let run_options = RunOptions { out, cache, jobs, scaling, predictions };
+    let finished = options
+        .py()
+        .detach(|| runner::run_experiment(&document, &run_options, &registry(host), &interrupted));
+    signal.into_inner().map_or_else(
+        || finished.map(|finished| (finished.folder, finished.failures)).map_err(raise),
+        Err,
+    )
+}
+
+#[pyfunction]
+pub fn compare(
+    py: Python<'_>,
+    methods: Vec<String>,
+    scores: Vec<Vec<f64>>,
+    lower_is_better: bool,
+    rope: Option<f64>,
+) -> PyResult<Bound<'_, PyAny>> {
+    let describe = || {
+        let comparison = Comparison::checked(methods, scores, lower_is_better, rope)?;
+        let (friedman, methods) = (&comparison.friedman, &comparison.methods);
+        let pair = |&Pair { a, b, p_rank, p_shaffer, p_wilcoxon, p_holm }: &Pair| {
+            let posterior = comparison.posterior(a, b);
+            json!({
+                "a": methods[a], "b": methods[b], "difference": comparison.mean_difference(a, b).mean,
+                "p_rank": p_rank, "p_shaffer": p_shaffer, "p_wilcoxon": p_wilcoxon, "p_holm": p_holm,
+                "better": posterior.better, "equivalent": posterior.equivalent, "worse": posterior.worse,
+            })
+        };
+        let pairs: Vec<_> = comparison.pairs.iter().map(pair).collect();
+        Ok(json!([friedman.mean_ranks, friedman.chi_squared.p, friedman.iman_davenport.p, pairs]))
+    };
+    convert::plain(py, py.detach(describe).map_err(raise)?)
+}

@@ -1,0 +1,166 @@
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import skewbench
+from scipy import stats
+
+ROOT = Path(__file__).parents[3]
+COMMAND = Path(sys.executable).with_name("skewbench")
+
+MOODY = """
+import os, helper
+class Moody:
+    def __init__(self, crash=False):
+        self.crash = crash
+    def fit_resample(self, X, y):
+        if X.shape[1] == helper.DISLIKED_COLUMNS:
+            if self.crash:
+                os._exit(3)
+            raise KeyError("not this one")
+        return X, y
+"""
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def command(*arguments, code=0):
+    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, check=False)
+    assert done.returncode == code, done.stderr
+    return done.stdout + (done.stderr if code else "")
+
+
+def experiment(samplers, classifiers, **more):
+    basics = {
+        "datasets": ["wine", "glass"],
+        "metrics": ["avacc", "auc"],
+        "validation": {"folds": 3, "repeats": 1},
+    }
+    return basics | {"samplers": samplers, "classifiers": classifiers} | more
+
+
+def test_python_methods_are_tuned_seeded_and_match_the_built_in_ones():
+    samplers = [
+        {"name": "none"},
+        {"python": "imblearn.over_sampling:SMOTE", "k_neighbors": [1, 2], "ratio": [50, 100]},
+    ]
+    classifiers = [
+        {"name": "naive-bayes", "decision": "prior"},
+        {"python": "sklearn.naive_bayes:GaussianNB", "decision": "prior"},
+        {"python": "sklearn.tree:ExtraTreeClassifier", "max_depth": range(2, 4)},
+    ]
+    runs = [
+        skewbench.run(experiment(samplers, classifiers), jobs=jobs, cache=f"c{jobs}", out="r")
+        for jobs in [1, 2]
+    ]
+    assert runs[0] == runs[1]
+    scores = pd.DataFrame(runs[0]).query("metric == 'avacc'")
+    table = scores.pivot_table("value", ["dataset", "sampler"], "classifier")
+    assert table.shape == (4, 3) and table["naive-bayes"].equals(table["GaussianNB"])
+    folds = pd.read_csv("r/folds.csv").query("sampler == 'SMOTE'")
+    assert folds["sampler_parameters"].str.fullmatch(r"k_neighbors=[12]; ratio=(50|100)").all()
+    assert (folds["counts_before"] != folds["counts_after"]).all()
+
+
+@pytest.mark.parametrize(
+    ("crash", "cause"), [("false", "KeyError: 'not this one'"), ("true", "Terminated")]
+)
+def test_a_failure_costs_its_own_cells_and_an_edit_is_noticed(crash, cause):
+    Path("moody.py").write_text(MOODY)
+    Path("helper.py").write_text("DISLIKED_COLUMNS = 13")
+    Path("e.toml").write_text(
+        'datasets = ["wine", "glass"]\nvalidation = { folds = 2, repeats = 1 }\nclassifiers = [{ name = "cart" }]\n'
+        f'samplers = [{{ name = "none" }}, {{ python = "moody:Moody", crash = {crash} }}]'
+    )
+    assert re.search(f"wine, Moody, cart, noise 0: 2 cells: {cause}", command("e.toml", code=1))
+    assert command("status", "e.toml").startswith("6 of 8 cells done")
+    Path("helper.py").write_text("DISLIKED_COLUMNS = 1000")
+    assert command("status", "e.toml").startswith("4 of 8 cells done")
+
+
+def test_run_reports_bad_input_and_failed_cells():
+    with pytest.raises(ValueError, match="did you mean `k_neighbors`"):
+        skewbench.run(
+            experiment(
+                [{"python": "imblearn.over_sampling:SMOTE", "k_neighbours": 1}], [{"name": "cart"}]
+            )
+        )
+    with pytest.raises(ValueError, match="cannot load `nowhere:Thing`"):
+        skewbench.run(experiment([{"python": "nowhere:Thing"}], [{"name": "cart"}]))
+    with pytest.raises(skewbench.CellsFailed, match="glass") as failure:
+        skewbench.run(
+            experiment(
+                [{"python": "imblearn.over_sampling:SMOTE", "k_neighbors": 20}], [{"name": "cart"}]
+            )
+        )
+    assert {row["dataset"] for row in failure.value.scores} == {"wine"}
+
+
+def test_run_can_be_interrupted():
+    endless = experiment(
+        [{"name": "smote-ipf"}],
+        [{"name": "c5.0"}],
+        datasets=["yeast"],
+        validation={"repeats": 9000},
+    )
+    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        skewbench.run(endless, out="r")
+    assert list(Path("results/.cache").rglob("*.log"))
+
+
+def test_the_command_resamples_as_the_classes_do():
+    source = ROOT / "datasets" / "glass.csv"
+    command(
+        "resample",
+        source,
+        "-o",
+        "out.csv",
+        "--sampler",
+        "mc-ccr",
+        "--set",
+        "energy=2",
+        "--seed",
+        "7",
+    )
+    table = pd.read_csv(source, float_precision="round_trip")
+    X, _ = skewbench.MCCCR(energy=2, random_state=7).fit_resample(table.iloc[:, :-1], table["type"])
+    assert pd.read_csv("out.csv", float_precision="round_trip").iloc[:, :-1].equals(X)
+
+
+def test_compare_agrees_with_scipy():
+    table = pd.DataFrame(
+        {"a": [0.9, 0.8, 0.72, 0.95], "b": [0.85, 0.81, 0.6, 0.8], "c": [0.5, 0.6, 0.7, 0.4]}
+    )
+    found = skewbench.compare(table)
+    assert found.ranks == {"a": 1.25, "b": 2.0, "c": 2.75}
+    assert found.friedman_p == pytest.approx(stats.friedmanchisquare(*table.to_numpy().T).pvalue)
+    assert found.pairs[0]["p_wilcoxon"] == pytest.approx(
+        stats.wilcoxon(table["a"], table["b"]).pvalue
+    )
+
+
+def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4():
+    guide = (ROOT / "docs" / "extending.md").read_text()
+    for name in [
+        "python/jitter.py",
+        "python/entry.toml",
+        "rust/src/jitter.rs",
+        "rust/src/main.rs",
+        "rust/entry.toml",
+    ]:
+        assert (ROOT / "examples" / name).read_text().strip() in guide, name
+    shutil.copy(ROOT / "examples/python/jitter.py", ".")
+    text = command("init", "table4").replace('"@mc-ccr"', '"wine", "zoo"')
+    Path("mine.toml").write_text(text + (ROOT / "examples/python/entry.toml").read_text())
+    assert re.search(r"SMOTE-IPF +none +Jitter\n", command("mine.toml", "--quick"))
