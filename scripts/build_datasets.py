@@ -117,7 +117,10 @@ def main() -> None:
         unpack_packages(Path(scratch))
         for name, table in tables(Path(scratch)):
             with (DATASETS / f"{name}.csv").open("w", newline="") as file:
-                trimmed = ([re.sub(r"^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$", r"\1\2", cell) for cell in row] for row in table)
+                trimmed = (
+                    [re.sub(r"^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$", r"\1\2", cell) for cell in row]
+                    for row in table
+                )
                 csv.writer(file, lineterminator="\n").writerows(trimmed)
     files = sorted(DATASETS.glob("*.csv"))
     sums = (f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.name}\n" for file in files)

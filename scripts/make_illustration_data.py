@@ -27,7 +27,9 @@ def write(name: str, rows: list[Row], mislabelled: list[Row] | None = None) -> N
 def main() -> None:
     random.seed(1)
     radii = [0.45, 0.65, 0.85, 1.2, 1.25, 1.3, 1.4, 1.45, 1.5, 1.55]
-    spiral = [(r * math.cos(2.4 * i), r * math.sin(2.4 * i), "majority") for i, r in enumerate(radii)]
+    spiral = [
+        (r * math.cos(2.4 * i), r * math.sin(2.4 * i), "majority") for i, r in enumerate(radii)
+    ]
     write("one-sphere", [*spiral, (0, 0, "minority")])
 
     rare = [(-0.6, 0.5), (0.9, -0.7), (1.7, 1.1), (3.1, 2.6), (3.6, -0.4), (-1.4, -1.5)]
@@ -37,7 +39,7 @@ def main() -> None:
     write("four-classes", larger + blob("C", 10, 1.5, 1.3, 0.7) + blob("D", 6, 1.6, -1.9, 0.5))
 
     first = blob("B", 20, -3.6, 2.6, 0.5) + blob("B", 3, 3.2, 3.4, 0.3)
-    second = blob("C", 16, 3.4, -2.2, 0.5) + blob("C", 1, -3.6, -3.2, 0.1)
+    second = blob("C", 16, 2.7, -1.7, 0.6) + blob("C", 1, -3.6, -3.2, 0.1)
     wrong = blob("B", 2, 0, -0.4, 0.8) + blob("C", 2, -0.2, 0.5, 0.8)
     write("noisy-classes", blob("A", 150, 0, 0, 1.2) + first + second, wrong)
 

@@ -37,6 +37,18 @@ def load(name: str) -> tuple[Floats, Labels]:
     return (x - x.min(axis=0)) / np.where(spans > 0, spans, 1), labels.astype(np.int64)
 
 
+def oversample(x: Floats, y: Labels) -> tuple[Floats, Labels]:
+    """Balances by interpolating on a fixed pattern, which the Rust test repeats bit for bit."""
+    xs, ys = [x], [y]
+    for label in np.unique(y):
+        own = x[y == label]
+        j = np.arange(np.bincount(y).max() - len(own))
+        seeds, partners = own[j % len(own)], own[(7 * j + 3) % len(own)]
+        xs.append(seeds + ((37 * j + 11) % 101 / 101)[:, None] * (partners - seeds))
+        ys.append(np.full(len(j), label))
+    return np.vstack(xs), np.concatenate(ys)
+
+
 class TreeJob(NamedTuple):
     x: Floats
     y: Labels
@@ -68,5 +80,7 @@ def r_c50(jobs: Sequence[TreeJob], *, scores: bool = True) -> list[TreeAnswer]:
     for job in jobs:
         ends = np.cumsum([1, len(job.test), len(job.test) * job.classes * scores])
         seconds, labels, found, values = np.split(values, ends)
-        answers.append(TreeAnswer(labels.astype(np.int64), found.reshape(job.classes, -1).T, seconds[0]))
+        answers.append(
+            TreeAnswer(labels.astype(np.int64), found.reshape(job.classes, -1).T, seconds[0])
+        )
     return answers

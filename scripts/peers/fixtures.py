@@ -11,7 +11,7 @@ from typing import Any
 import baycomp
 import numpy as np
 import pycm
-from common import ROOT, SUITE, Floats, Labels, TreeJob, load, r_c50
+from common import ROOT, SUITE, Floats, Labels, TreeJob, load, oversample, r_c50
 from imblearn.over_sampling import BorderlineSMOTE
 from imblearn.under_sampling import EditedNearestNeighbours, TomekLinks
 from mlxtend.evaluate import combined_ftest_5x2cv
@@ -39,18 +39,6 @@ def split(name: str, fold: int, folds: int) -> tuple[Floats, Labels, Floats, Lab
     x, y = load(name)
     held = np.arange(len(y)) % folds == fold
     return x[~held], y[~held], x[held], y[held]
-
-
-def oversample(x: Floats, y: Labels) -> tuple[Floats, Labels]:
-    """Balances by interpolating on a fixed pattern, which the Rust test repeats bit for bit."""
-    xs, ys = [x], [y]
-    for label in np.unique(y):
-        own = x[y == label]
-        j = np.arange(np.bincount(y).max() - len(own))
-        seeds, partners = own[j % len(own)], own[(7 * j + 3) % len(own)]
-        xs.append(seeds + ((37 * j + 11) % 101 / 101)[:, None] * (partners - seeds))
-        ys.append(np.full(len(j), label))
-    return np.vstack(xs), np.concatenate(ys)
 
 
 def c50() -> Iterator[Case]:
@@ -106,9 +94,13 @@ def resampling_steps() -> Iterator[Case]:
             "dataset": name,
             "enn-any": removed(EditedNearestNeighbours()),
             "enn-any-all": removed(EditedNearestNeighbours(sampling_strategy="all")),
-            "enn-mode-all": removed(EditedNearestNeighbours(sampling_strategy="all", kind_sel="mode")),
+            "enn-mode-all": removed(
+                EditedNearestNeighbours(sampling_strategy="all", kind_sel="mode")
+            ),
             "tomek-all": removed(TomekLinks(sampling_strategy="all")),
-            "borderline": {int(c): rows.tolist() for c, rows in borderline.in_danger_indices.items()},
+            "borderline": {
+                int(c): rows.tolist() for c, rows in borderline.in_danger_indices.items()
+            },
             "linkage": {
                 str(height): hierarchy.fcluster(tree, height, "distance").tolist()
                 for height in [0.3, 0.7]
@@ -120,7 +112,9 @@ def scores() -> Iterator[Case]:
     rng = np.random.default_rng(1)
     for classes in [2, 2, 2, 3, 3, 4, 7, 10]:
         truth = np.concatenate([np.arange(classes), rng.integers(classes, size=40) ** 2 // classes])
-        votes = rng.integers(4, size=(len(truth), classes)) + 2 * np.eye(classes)[truth] * rng.integers(2, size=(len(truth), 1))
+        votes = rng.integers(4, size=(len(truth), classes)) + 2 * np.eye(classes)[
+            truth
+        ] * rng.integers(2, size=(len(truth), 1))
         votes[:, 0] += 1
         chances, predicted = votes / votes.sum(axis=1, keepdims=True), votes.argmax(axis=1)
         matrix = pycm.ConfusionMatrix(truth, predicted)
@@ -150,7 +144,9 @@ def significance() -> Iterator[Case]:
     for count, digits_kept in [(6, 6), (12, 2), (20, 6), (20, 2), (50, 6), (70, 6)]:
         differences = rng.normal(0.01, 0.03, count).round(digits_kept)
         zero = np.zeros(count)
-        bayes = baycomp.SignedRankTest.probs(differences, zero, 0.0101, nsamples=50_000, random_state=1)
+        bayes = baycomp.SignedRankTest.probs(
+            differences, zero, 0.0101, nsamples=50_000, random_state=1
+        )
         t = baycomp.CorrelatedTTest(zero, differences, runs=count // 2)
         yield {
             "test": "differences",
@@ -163,13 +159,20 @@ def significance() -> Iterator[Case]:
     for methods in [3, 6]:
         table = (rng.random((15, methods)) + np.linspace(0, 0.5, methods)).round(6)
         found = stats.friedmanchisquare(*table.T)
-        yield {"test": "friedman", "values": table.tolist(), "statistic": found.statistic, "p": found.pvalue}
+        yield {
+            "test": "friedman",
+            "values": table.tolist(),
+            "statistic": found.statistic,
+            "p": found.pvalue,
+        }
     for _ in range(3):
         # mlxtend runs its own folds, so a scorer hands it these scores in turn.
         pairs = rng.normal([0.82, 0.8], 0.02, (10, 2)).round(4)
         given = iter(pairs.ravel())
         dummy, x, y = DummyClassifier(), np.zeros((20, 1)), np.arange(20) % 2
-        statistic, p = combined_ftest_5x2cv(dummy, dummy, x, y, lambda *_, given=given: next(given), 1)
+        statistic, p = combined_ftest_5x2cv(
+            dummy, dummy, x, y, lambda *_, given=given: next(given), 1
+        )
         values = (pairs[:, 0] - pairs[:, 1]).reshape(5, 2).tolist()
         yield {"test": "combined-f", "values": values, "statistic": statistic, "p": p}
 
@@ -184,7 +187,9 @@ def main() -> None:
         ("classifiers", "r-c50", c50),
     ]:
         lines = (json.dumps(case, separators=(",", ":")) + "\n" for case in cases())
-        (ROOT / "crates" / crate / "tests" / "fixtures" / f"{name}.jsonl").write_text("".join(lines))
+        (ROOT / "crates" / crate / "tests" / "fixtures" / f"{name}.jsonl").write_text(
+            "".join(lines)
+        )
 
 
 if __name__ == "__main__":

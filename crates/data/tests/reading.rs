@@ -72,6 +72,7 @@ fn files_as_people_save_them_read_the_same() {
         CLEAN.replace('é', "e\u{301}"),
         CLEAN.replace("1200.5", "\"1,200.5\"").replace("-7.25", "(7.25)").replace(",,", ",N/A,"),
         european.replace("1200", "1.200"),
+        format!("```csv\n{CLEAN}```\n"),
         format!("sep=;\n{european}"),
         format!("Loans, first quarter\nExported:,today\n\n{CLEAN}"),
         each_line(&|_, line| format!("\"{}\"", line.replace(',', "\", \""))),

@@ -45,7 +45,10 @@ pub fn read(text: &str, delimiter: u8) -> Result<Grid> {
                 .count();
         line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == line_end).count();
         counted = start;
-        grid.push(line, record.iter())?;
+        // A table copied from a README or a chat brings its code fence along.
+        if !(record.len() == 1 && record[0].starts_with("```")) {
+            grid.push(line, record.iter())?;
+        }
     }
     let last_row = &text.as_bytes()[counted..];
     if last_row.trim_ascii_end().contains(&line_end)
