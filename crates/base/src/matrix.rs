@@ -107,25 +107,44 @@ impl Matrix {
     pub fn mean(&self, rows: &[usize]) -> Vec<f64> {
         // Summing offsets from the first row keeps a constant column exactly constant.
         let Some(&first) = rows.first() else { return vec![0.0; self.columns] };
-        let first = self.row(first);
-        let mut sums = vec![0.0; self.columns];
-        for &row in rows {
-            for ((sum, value), first) in sums.iter_mut().zip(self.row(row)).zip(first) {
-                *sum += value - first;
-            }
-        }
-        sums.iter().zip(first).map(|(sum, first)| first + sum / rows.len() as f64).collect()
+        let sums = self.sum_offsets(rows, self.row(first), |offset| offset);
+        sums.iter()
+            .zip(self.row(first))
+            .map(|(sum, first)| first + sum / rows.len() as f64)
+            .collect()
     }
 
     /// The population variance of the given rows about `mean`, per column.
     pub fn variance(&self, rows: &[usize], mean: &[f64]) -> Vec<f64> {
+        self.sum_offsets(rows, mean, |offset| offset * offset)
+            .iter()
+            .map(|sum| sum / rows.len().max(1) as f64)
+            .collect()
+    }
+
+    /// Per column, the sum over `rows`, in order, of a function of the offset from `origin`.
+    fn sum_offsets(&self, rows: &[usize], origin: &[f64], term: impl Fn(f64) -> f64) -> Vec<f64> {
         let mut sums = vec![0.0; self.columns];
-        for &row in rows {
-            for ((sum, value), mean) in sums.iter_mut().zip(self.row(row)).zip(mean) {
-                *sum += (value - mean) * (value - mean);
+        // Four rows at a time, to read and write the sums less often.
+        let (fours, rest) = rows.as_chunks::<4>();
+        for four in fours {
+            let ([a, b, c, d], origin, sums) =
+                (four.map(|row| self.row(row)), &origin[..self.columns], &mut sums[..self.columns]);
+            for i in 0..self.columns {
+                sums[i] = sums[i]
+                    + term(a[i] - origin[i])
+                    + term(b[i] - origin[i])
+                    + term(c[i] - origin[i])
+                    + term(d[i] - origin[i]);
             }
         }
-        sums.iter().map(|sum| sum / rows.len().max(1) as f64).collect()
+        for &row in rest {
+            sums.iter_mut()
+                .zip(self.row(row))
+                .zip(origin)
+                .for_each(|((sum, value), origin)| *sum += term(value - origin));
+        }
+        sums
     }
 
     /// Each column's least and greatest value.
@@ -142,7 +161,10 @@ impl Matrix {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.values.iter().fold(true, |finite, value| finite & value.is_finite())
+        // Only infinities and NaN have an exponent that carries into the sign bit. This vectorises.
+        self.values.iter().fold(0, |carries, value| carries | (value.abs().to_bits() + (1 << 52)))
+            >> 63
+            == 0
     }
 }
 

@@ -44,8 +44,14 @@ impl<'a> Fit<'a> {
 
     /// Each class's share of the total weight.
     pub fn class_shares(&self) -> Vec<f64> {
-        let mut shares = vec![0.0; self.data.classes];
-        self.data.y.iter().enumerate().for_each(|(row, &class)| shares[class] += self.weight(row));
+        let runs = self.data.y.chunk_by(|a, b| a == b);
+        let (mut shares, mut row) = (vec![0.0; self.data.classes], 0);
+        for run in runs {
+            shares[run[0]] += self
+                .weights
+                .map_or(run.len() as f64, |weights| weights[row..][..run.len()].iter().sum());
+            row += run.len();
+        }
         math::normalise(&mut shares);
         shares
     }

@@ -47,12 +47,35 @@ impl Lanes {
 
     /// A bit for each such lane.
     #[inline(always)]
-    pub fn within(&self, limits: &Self) -> u32 {
-        let mut lanes = 0;
-        for (lane, (own, limit)) in self.0.iter().zip(&limits.0).enumerate() {
-            lanes |= u32::from(own <= limit) << lane;
+    pub fn within<S: Simd>(&self, simd: S, limits: &Self) -> u32 {
+        // pulp has no portable way from a mask to bits, but sums of powers of two are exact.
+        const POWERS: Lanes = {
+            let (mut powers, mut lane) = (Lanes::all(0.0), 0);
+            while lane < LANES {
+                powers.0[lane] = (1 << (lane % 16)) as f32;
+                lane += 1;
+            }
+            powers
+        };
+        let mut halves = [simd.splat_f32s(0.0); 2];
+        for (number, ((&own, &limit), &power)) in self
+            .vectors::<S>()
+            .iter()
+            .zip(limits.vectors::<S>())
+            .zip(POWERS.vectors::<S>())
+            .enumerate()
+        {
+            let half = &mut halves[number * S::F32_LANES / 16];
+            *half = simd.add_f32s(
+                *half,
+                simd.select_f32s(
+                    simd.less_than_or_equal_f32s(own, limit),
+                    power,
+                    simd.splat_f32s(0.0),
+                ),
+            );
         }
-        lanes
+        simd.reduce_sum_f32s(halves[0]) as u32 | (simd.reduce_sum_f32s(halves[1]) as u32) << 16
     }
 
     /// Inserts these values into each lane's ascending list, whose largest value drops out.

@@ -1,6 +1,6 @@
 use crate::{Collector, Hit, Norm, Rows, search};
 use base::Matrix;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Each query's nearest rows, ordered by distance and then by row number, so that the answer for
 /// a small k is the start of the answer for a larger one.
@@ -70,7 +70,8 @@ fn without_surplus_copies(points: Rows, queries: usize, keep: usize) -> Vec<usiz
     let mut rows = points.rows.to_vec();
     if rows.len().min(queries) >= WORTH_HASHING {
         rows.sort_unstable();
-        let mut seen: HashMap<u64, (usize, usize)> = HashMap::with_capacity(rows.len());
+        let mut seen: FxHashMap<u64, (usize, usize)> = FxHashMap::default();
+        seen.reserve(rows.len());
         rows.retain(|&row| {
             let values = points.x.row(row);
             let mix = |hash: u64, value: &f64| {

@@ -28,7 +28,8 @@ pub struct Tile<'a, C> {
     /// the limits on their own, so rows can wait, and most are never measured.
     smallest: Vec<Lanes>,
     waiting: Vec<Lanes>,
-    waiting_rows: Vec<usize>,
+    /// Each with room for the lanes that still want it.
+    waiting_rows: Vec<(usize, u32)>,
 }
 
 impl<'a, C: Collector> Tile<'a, C> {
@@ -61,7 +62,8 @@ impl<'a, C: Collector> Tile<'a, C> {
         };
         let (stretch, smallest) =
             (index.frame.scale * ratio, vec![Lanes::all(f32::INFINITY); needed.unwrap_or(0)]);
-        let (waiting, waiting_rows) = (Vec::with_capacity(32 * smallest.len().min(32)), Vec::new());
+        let room = MOST_WAITING.min(64 * smallest.len());
+        let (waiting, waiting_rows) = (Vec::with_capacity(room), Vec::with_capacity(room));
         let mut tile = Self {
             index,
             points,
@@ -124,7 +126,7 @@ impl<'a, C: Collector> Tile<'a, C> {
                 None => self.scan::<S, MANHATTAN, ROWS>(simd, index.nodes[node].positions.clone()),
             }
         }
-        self.measure_waiting();
+        self.measure_waiting(simd);
     }
 
     #[inline(always)]
@@ -152,29 +154,34 @@ impl<'a, C: Collector> Tile<'a, C> {
             for (distances, &row) in distances.iter().zip(&self.index.rows[first..positions.end]) {
                 if !distances.any_within(simd, &self.limits) {
                 } else if self.smallest.is_empty() {
-                    self.measure(row, distances.within(&self.limits));
+                    self.measure(row, distances.within(simd, &self.limits));
                 } else {
                     distances.insert_into(simd, &mut self.smallest);
                     self.waiting.push(*distances);
-                    self.waiting_rows.push(row);
+                    self.waiting_rows.push((row, 0));
                 }
             }
             if !self.smallest.is_empty() {
                 self.limit_to_smallest(simd);
                 if self.waiting.len() >= MOST_WAITING {
-                    self.measure_waiting();
+                    self.measure_waiting(simd);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn measure_waiting(&mut self) {
-        for place in 0..self.waiting.len() {
-            self.measure(self.waiting_rows[place], self.waiting[place].within(&self.limits));
+    fn measure_waiting<S: Simd>(&mut self, simd: S) {
+        let mut waiting = std::mem::take(&mut self.waiting_rows);
+        // Apart from the measuring, whose branches would stall these.
+        for ((_, lanes), distances) in waiting.iter_mut().zip(&self.waiting) {
+            *lanes = distances.within(simd, &self.limits);
+        }
+        waiting.retain(|&(_, lanes)| lanes != 0);
+        for (row, lanes) in waiting {
+            self.measure(row, lanes);
         }
         self.waiting.clear();
-        self.waiting_rows.clear();
     }
 
     /// Measures one row exactly, for the lanes that the filter let through.

@@ -15,19 +15,37 @@ impl Classifier for NaiveBayes {
     const TITLE: &'static str = "NB";
 
     fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
-        let (x, all) = (&fit.data.x, fit.data.x.all_rows());
-        let widest = x.variance(&all, &x.mean(&all)).into_iter().fold(0.0, f64::max);
+        let (x, members) = (&fit.data.x, fit.data.rows_by_class());
+        let means: Vec<Vec<f64>> = members.iter().map(|rows| x.mean(rows)).collect();
+        let variances: Vec<Vec<f64>> =
+            members.iter().zip(&means).map(|(rows, mean)| x.variance(rows, mean)).collect();
+        // A column's variance is that within the classes plus that between them.
+        let overall_variance = |column: usize| {
+            let average = |of: &dyn Fn(usize) -> f64| {
+                members
+                    .iter()
+                    .enumerate()
+                    .map(|(class, rows)| rows.len() as f64 * of(class))
+                    .sum::<f64>()
+                    / x.rows() as f64
+            };
+            let offset = |class: usize| means[class][column] - x.at(0, column);
+            let centre = average(&offset);
+            average(&|class| {
+                variances[class][column] + (offset(class) - centre) * (offset(class) - centre)
+            })
+        };
+        let widest = (0..x.columns()).map(overall_variance).fold(0.0, f64::max);
         // With every column constant any variance will do: the priors decide.
         let floor = if widest > 0.0 { self.smoothing * widest } else { 1.0 };
-        let bell = |(rows, share): (Vec<usize>, f64)| {
-            let mean = x.mean(&rows);
-            let variances: Vec<f64> =
-                x.variance(&rows, &mean).iter().map(|variance| variance + floor).collect();
-            let log_volume: f64 = variances.iter().map(|&variance| libm::log(variance)).sum();
-            let steepness = variances.iter().map(|variance| (0.5 / variance).sqrt()).collect();
+        let bell = |((mean, variances), share): ((Vec<f64>, Vec<f64>), f64)| {
+            let log_volume: f64 =
+                variances.iter().map(|variance| libm::log(variance + floor)).sum();
+            let steepness =
+                variances.iter().map(|variance| (0.5 / (variance + floor)).sqrt()).collect();
             Bell { mean, steepness, log_peak: libm::log(share) - 0.5 * log_volume }
         };
-        Ok(Bells(fit.data.rows_by_class().into_iter().zip(fit.class_shares()).map(bell).collect()))
+        Ok(Bells(means.into_iter().zip(variances).zip(fit.class_shares()).map(bell).collect()))
     }
 }
 

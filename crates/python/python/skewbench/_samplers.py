@@ -81,19 +81,19 @@ class Sampler(BaseSampler):
         return values.toarray() if sparse.issparse(values) else values, labels
 
     def _fit_resample(self, X: NDArray[Any], y: NDArray[Any]) -> tuple[NDArray[np.float64], None]:
-        classes = np.unique(y)
+        classes, codes = _numbered(y)
         if len(classes) < 2:
             raise ValueError(
                 f"resampling needs at least two classes, and y has {len(classes)} class"
             )
-        data = np.ascontiguousarray(X, dtype=np.float64), classes.searchsorted(y), len(classes)
+        data = np.ascontiguousarray(X, dtype=np.float64), codes, len(classes)
         params = {
             param["name"]: getattr(self, param["name"]) for param in self._description["params"]
         }
         seed = self.random_state
         if not isinstance(seed, Integral) or int(seed) < 0:
             seed = check_random_state(seed).randint(2**31)
-        targets = self._targets(y, classes, data[1])
+        targets = self._targets(y, classes, codes)
         resampled, self.sources_, self._origins, fallbacks = _native.resample(
             self._description["name"], params, data, targets, self.scale, int(seed)
         )
@@ -121,6 +121,14 @@ class Sampler(BaseSampler):
         if self._sampling_type == "clean-sampling":
             return [0 if label in wanted else count for label, count in counts]
         return [wanted.get(label, count) for label, count in counts]
+
+
+def _numbered(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    """The sorted classes, and each row's position among them."""
+    classes = np.unique(y)
+    if y.dtype == np.int64 and len(y) > 0 and classes[0] == 0 and classes[-1] == len(classes) - 1:
+        return classes, np.ascontiguousarray(y)
+    return classes, classes.searchsorted(y)
 
 
 def _shaped_like(original: Any, values: NDArray[np.float64]) -> Any:
@@ -151,7 +159,7 @@ def _rows_of(labels: Any, rows: NDArray[np.int64]) -> Any:
         return labels.iloc[rows].reset_index(drop=True)
     if isinstance(labels, list):
         return [labels[row] for row in rows]
-    taken = np.asarray(labels)[rows]
+    taken = np.asarray(labels).take(rows, axis=0)
     return taken.ravel() if taken.shape[1:] == (1,) else taken
 
 

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use metrics::{Evidence, Metric};
 use records::Outcome;
 use samplers::{Fallback, Resampled, Train};
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -121,10 +122,11 @@ impl<'a> Evaluator<'a> {
         for split in (!users.is_empty()).then(|| self.fold.inner()).into_iter().flatten() {
             let train = Train::new(&split.train);
             let twins = self.plan.samplers[self.task.sampler].twins(&candidates, &train.counts());
+            // Last first: grids usually ascend, and a search for the largest k serves the smaller ones.
             for (candidate, users) in &twins
                 .into_iter()
                 .zip(&users)
-                .sorted_by_key(|&(twin, user)| (twin, user.1))
+                .sorted_by_key(|&(twin, user)| (Reverse(twin), user.1))
                 .chunk_by(|&(twin, _)| twin)
             {
                 let resampled = self.resample(candidate, &train, &split);

@@ -60,7 +60,7 @@ impl Sampler for Smom {
                 (smom.k2, smom.n_th) = ((2 * smom.k1).div_ceil(3), (2 * smom.k1).div_ceil(3));
             }
             let partners = train.partners(class, smom.k1);
-            let balls = train.shared("balls", &[class], smom.k1, || {
+            let balls = train.shared("balls", &[class], partners.k(), || {
                 Ball::around_members(train, class, &partners)
             });
             let outstanding = smom.outstanding(train, class, &positions);

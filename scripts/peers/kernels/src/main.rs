@@ -17,7 +17,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn read(path: &str, columns: usize) -> std::io::Result<Labelled> {
     let bytes = std::fs::read(path)?;
-    let (mut x, mut y) = (Matrix::with_capacity(bytes.len() / 8 / (columns + 1), columns), Vec::new());
+    let (mut x, mut y) =
+        (Matrix::with_capacity(bytes.len() / 8 / (columns + 1), columns), Vec::new());
     for row in bytes.as_chunks::<8>().0.chunks_exact(columns + 1) {
         let row: Vec<f64> = row.iter().map(|&bytes| f64::from_ne_bytes(bytes)).collect();
         x.push(&row[..columns]);
@@ -37,24 +38,47 @@ fn best_of<T>(runs: usize, work: impl Fn() -> T) -> f64 {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [method, runs, path, columns, test_rows, settings @ ..] = &arguments[..] else { return Err("too few arguments".into()) };
+    let [method, runs, path, columns, test_rows, settings @ ..] = &arguments[..] else {
+        return Err("too few arguments".into());
+    };
     let (runs, data) = (runs.parse()?, read(path, columns.parse()?)?);
-    let given: Settings = settings.iter().filter_map(|setting| setting.split_once('=')).map(|(key, value)| (key.to_owned(), Value::parse(value))).collect();
+    let given: Settings = settings
+        .iter()
+        .filter_map(|setting| setting.split_once('='))
+        .map(|(key, value)| (key.to_owned(), Value::parse(value)))
+        .collect();
 
-    let seconds = if let Some(entry) = samplers::registry().iter().find(|entry| entry.about.name == *method) {
-        best_of(runs, || entry.resample_in_units(&given, &data, &Default::default()).expect("valid input"))
-    } else if let Some(entry) = classifiers::registry().iter().find(|entry| entry.about.name == *method) {
-        let (settings, test) = ([entry.about.resolve(&given)?], data.x.select(&(0..test_rows.parse()?).collect::<Vec<_>>()));
-        best_of(runs, || entry.predict_all(&settings, &data, &test, Seed(1)).remove(0).expect("valid input"))
+    let seconds = if let Some(entry) =
+        samplers::registry().iter().find(|entry| entry.about.name == *method)
+    {
+        best_of(runs, || {
+            entry.resample_in_units(&given, &data, &Default::default()).expect("valid input")
+        })
+    } else if let Some(entry) =
+        classifiers::registry().iter().find(|entry| entry.about.name == *method)
+    {
+        let (settings, test) = (
+            [entry.about.resolve(&given)?],
+            data.x.select(&(0..test_rows.parse()?).collect::<Vec<_>>()),
+        );
+        best_of(runs, || {
+            entry.predict_all(&settings, &data, &test, Seed(1)).remove(0).expect("valid input")
+        })
     } else if method == "neighbors" {
-        best_of(runs, || Neighbors::within(&data.x, &data.x.all_rows(), &data.x.all_rows(), 5, Norm::Euclidean))
+        best_of(runs, || {
+            Neighbors::within(&data.x, &data.x.all_rows(), &data.x.all_rows(), 5, Norm::Euclidean)
+        })
     } else if method == "linfa-trees" {
         let dataset = linfa::Dataset::new(data.x.into(), ndarray::Array1::from(data.y));
-        best_of(runs, || linfa_trees::DecisionTree::<f64, usize>::params().fit(&dataset).expect("valid input"))
+        best_of(runs, || {
+            linfa_trees::DecisionTree::<f64, usize>::params().fit(&dataset).expect("valid input")
+        })
     } else if method == "smartcore" {
         let x = DenseMatrix::from_2d_vec(&data.x.iter().map(<[f64]>::to_vec).collect())?;
         let y: Vec<u32> = data.y.iter().map(|&class| class as u32).collect();
-        best_of(runs, || DecisionTreeClassifier::fit(&x, &y, Default::default()).expect("valid input"))
+        best_of(runs, || {
+            DecisionTreeClassifier::fit(&x, &y, Default::default()).expect("valid input")
+        })
     } else {
         return Err(format!("unknown method {method}").into());
     };
