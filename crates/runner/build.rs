@@ -5,9 +5,10 @@ use std::{env, fs};
 
 /// A method's own file is hashed by itself, so that changing it touches only its own cells. The
 /// registries, in `lib.rs`, are not hashed at all.
-const SHARED_CODE: [&str; 11] = [
+const SHARED_CODE: &[&str] = &[
     "../base/src",
     "../classifiers/src",
+    "../data/src/dataset.rs",
     "../data/src/encode.rs",
     "../data/src/folds.rs",
     "../metrics/src",
@@ -16,6 +17,8 @@ const SHARED_CODE: [&str; 11] = [
     "../records/src/experiment.rs",
     "../samplers/src",
     "src/engine/evaluate.rs",
+    "src/engine/plan.rs",
+    "src/engine/search.rs",
     "src/engine/split.rs",
 ];
 const EXPERIMENTS: &str = "../../experiments";
@@ -36,7 +39,7 @@ fn is_shared(path: &Path) -> bool {
 
 fn main() {
     let mut hasher = blake3::Hasher::new();
-    for path in SHARED_CODE.into_iter().flat_map(files).filter(|path| is_shared(path)) {
+    for path in SHARED_CODE.iter().copied().flat_map(files).filter(|path| is_shared(path)) {
         hasher.update(&fs::read(path).expect("readable sources"));
     }
     println!("cargo::rustc-env=SHARED_CODE_HASH={}", hasher.finalize());

@@ -71,7 +71,21 @@ impl Manifest {
                 "it describes neither a whole experiment nor an illustration",
             ));
         }
+        if let Some(name) =
+            manifest.file_stems().into_iter().find(|name| name.contains(['/', '\\']))
+        {
+            return Err(Error::reading(&path, format!("{name:?} would lead out of the folder")));
+        }
         Ok(manifest)
+    }
+
+    fn file_stems(&self) -> Vec<&String> {
+        let experiment = self.run.as_ref().map(|run| &run.experiment);
+        let tables =
+            experiment.iter().flat_map(|experiment| &experiment.tables).map(|table| &table.name);
+        let plots =
+            experiment.iter().flat_map(|experiment| &experiment.plots).map(|plot| &plot.name);
+        tables.chain(plots).chain(self.illustration.as_ref().map(|scene| &scene.name)).collect()
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

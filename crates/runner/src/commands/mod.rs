@@ -9,6 +9,7 @@ mod reading;
 pub mod report;
 pub mod resample;
 pub mod run;
+mod signals;
 pub mod slurm;
 pub mod verify;
 

@@ -1,6 +1,6 @@
 //! `skewbench FILE.toml`.
 
-use super::{folder, illustrate};
+use super::{folder, illustrate, signals};
 use crate::config::{self, Document, Scaling};
 use crate::engine::{self, Plan, Progress, Shard};
 use crate::{Registry, note, print};
@@ -12,7 +12,6 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -102,27 +101,24 @@ impl RunOptions {
 }
 
 pub fn run(file: &Path, options: &RunOptions, mode: &Mode, registry: &Registry) -> Result<()> {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     let document = Document::read(file)?;
     if document.is_illustration() {
         return illustrate::run(&document, options, mode.dry_run, registry);
     }
-    let session = Session::open(&document, options, registry)?;
+    let mut session = Session::open(&document, options, registry)?;
     if mode.dry_run {
         return session.dry_run();
     }
-    // A second signal gives up on the partial table.
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(1)
-        }
-    })
-    .ok();
-    let interrupted = || INTERRUPTED.load(Ordering::Relaxed);
+    signals::listen();
     if let Some(shard) = mode.shard {
-        return session.run_shard(shard, &interrupted);
+        return session.run_shard(shard, &signals::interrupted);
     }
-    let finished = session.run(!mode.collect, &interrupted)?;
+    let path = session.results_folder()?;
+    if !mode.collect {
+        session.fit(&signals::interrupted)?;
+    }
+    signals::nothing_to_lose();
+    let finished = session.write(path)?;
     print(&finished.summary)?;
     let stopped =
         if mode.collect { "cells are missing (see `skewbench status`)" } else { "interrupted" };
@@ -150,7 +146,10 @@ pub fn run_experiment(
     registry: &Registry,
     interrupted: &dyn Fn() -> bool,
 ) -> Result<Finished> {
-    Session::open(document, options, registry)?.run(true, interrupted)
+    let mut session = Session::open(document, options, registry)?;
+    let path = session.results_folder()?;
+    session.fit(interrupted)?;
+    session.write(path)
 }
 
 struct Session<'a> {
@@ -222,16 +221,17 @@ impl<'a> Session<'a> {
 
     fn run_shard(mut self, shard: Shard, interrupted: &dyn Fn() -> bool) -> Result<()> {
         let plan = &self.plan;
-        let own = plan
-            .tasks()
-            .zip(plan.shards(shard.of))
-            .filter(|&(_, number)| number == shard.number)
-            .map(|(task, _)| task)
-            .collect_vec();
-        engine::execute(plan, own.iter().copied(), &mut self.progress, self.pool, interrupted)?;
-        let failure = |(task, classifier): (&engine::Task, usize)| {
+        let shards = plan.shards(shard.of);
+        engine::execute(
+            plan,
+            |task| shards[task] == shard.number,
+            &mut self.progress,
+            self.pool,
+            interrupted,
+        )?;
+        let failure = |(task, classifier): (engine::Task, usize)| {
             let (cause, experiment) =
-                (self.progress.failures.get(&plan.key(*task, classifier))?, &plan.experiment);
+                (self.progress.failures.get(&plan.key(task, classifier))?, &plan.experiment);
             Some(format!(
                 "{}, {}, {}: {cause}",
                 experiment.datasets[task.dataset].name,
@@ -239,8 +239,8 @@ impl<'a> Session<'a> {
                 experiment.classifiers[classifier].label
             ))
         };
-        let failures = own
-            .iter()
+        let failures = plan
+            .tasks()
             .cartesian_product(0..plan.classifiers.len())
             .filter_map(failure)
             .unique()
@@ -254,19 +254,25 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn run(mut self, fit: bool, interrupted: &dyn Fn() -> bool) -> Result<Finished> {
+    fn results_folder(&self) -> Result<PathBuf> {
+        self.options
+            .results_folder(self.document, &self.options.describe(self.document, &self.plan))
+    }
+
+    fn fit(&mut self, interrupted: &dyn Fn() -> bool) -> Result<()> {
+        engine::execute(
+            &self.plan,
+            |_| true,
+            &mut self.progress,
+            Arc::clone(&self.pool),
+            interrupted,
+        )
+    }
+
+    /// Writes the finished repeats to `path`, or beside it if they would displace a fuller run.
+    fn write(mut self, mut path: PathBuf) -> Result<Finished> {
         let (plan, options) = (&self.plan, self.options);
         let mut run = options.describe(self.document, plan);
-        let mut path = options.results_folder(self.document, &run)?;
-        if fit {
-            engine::execute(
-                plan,
-                plan.tasks(),
-                &mut self.progress,
-                Arc::clone(&self.pool),
-                interrupted,
-            )?;
-        }
         let (planned, finished) =
             (plan.experiment.validation.repeats, self.progress.finished_repeats(plan));
         let is_partial = finished < planned;

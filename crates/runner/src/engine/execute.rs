@@ -4,8 +4,9 @@ use super::{Evaluator, Plan, Task};
 use crate::note;
 use base::{Error, Result};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use itertools::Itertools;
 use records::{Cache, Key};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
@@ -39,41 +40,39 @@ impl Drop for StopOnDrop {
     }
 }
 
-/// Returns when the tasks are done, or as soon as `interrupted` says so. Then it does not wait for
+/// Runs the missing cells of the included tasks, by their positions in [`Plan::tasks`].
+///
+/// Returns when they are done, or as soon as `interrupted` says so. Then it does not wait for
 /// the fits in flight; their threads end on their own.
 pub fn execute(
     plan: &Arc<Plan>,
-    tasks: impl Iterator<Item = Task>,
+    is_included: impl Fn(usize) -> bool,
     progress: &mut Progress,
     pool: Arc<rayon::ThreadPool>,
     interrupted: &dyn Fn() -> bool,
 ) -> Result<()> {
-    // Two methods under different labels may be one and the same, and share their cells.
-    let mut claimed = HashSet::new();
-    let mut with_missing = |task: Task| {
-        let classifiers: Vec<usize> = plan
-            .missing(task, &progress.cache)
-            .into_iter()
-            .filter(|&classifier| claimed.insert(plan.key(task, classifier)))
-            .collect();
-        (!classifiers.is_empty()).then_some((task, classifiers))
-    };
-    let pending: Vec<(Task, Vec<usize>)> = tasks.filter_map(&mut with_missing).collect();
-    if pending.is_empty() {
-        return Ok(());
+    // One flag per cell says whether it is to be run, so the tasks need not be held.
+    let width = plan.classifiers.len();
+    let (mut wanted, mut cost) = (Vec::new(), 0.0);
+    for (number, task) in plan.tasks().enumerate() {
+        let classifiers =
+            if is_included(number) { plan.missing(task, &progress.cache) } else { Vec::new() };
+        cost += plan.cost(task, &classifiers);
+        wanted.extend((0..width).map(|classifier| classifiers.contains(&classifier)));
     }
-    let mut meter = Meter::new(
-        pending.iter().map(|(task, classifiers)| plan.cost(*task, classifiers)).sum(),
-        claimed.len(),
-    );
-    drop(claimed);
+    let mut meter = Meter::new(cost, wanted.iter().filter(|&&wanted| wanted).count());
 
     let stop = StopOnDrop(Arc::default());
     let (sender, receiver) = mpsc::sync_channel(256);
     let workers = std::thread::spawn({
-        let (plan, stop, queue) =
-            (Arc::clone(plan), Arc::clone(&stop.0), Mutex::new(pending.into_iter()));
+        let (plan, stop) = (Arc::clone(plan), Arc::clone(&stop.0));
         move || {
+            let classifiers = wanted
+                .chunks(width)
+                .map(|flags| flags.iter().positions(|&wanted| wanted).collect_vec());
+            let queue = Mutex::new(
+                plan.tasks().zip(classifiers).filter(|(_, classifiers)| !classifiers.is_empty()),
+            );
             pool.broadcast(|_| {
                 let next = || queue.lock().ok()?.next().filter(|_| !stop.load(Ordering::Relaxed));
                 while let Some((task, classifiers)) = next() {
