@@ -57,7 +57,8 @@ def main() -> None:
         print(json.dumps((case.ours | case.peers)[sys.argv[3]]()))
         return
     os.environ["PYTHONWARNINGS"] = "ignore"
-    print("| Work | Peer | Peer's time | Ours (Rust / Python) | Ratio | Goal | Peak MB (ours / peer) |"
+    print(
+        "| Work | Peer | Peer's time | Ours (Rust / Python) | Ratio | Goal | Peak MB (ours / peer) |"
     )
     print("|:--|:--|--:|--:|--:|--:|--:|")
     for number, case in enumerate(CASES):

@@ -130,8 +130,8 @@ def neighbours(columns: int) -> Case:
     sets = blobs(100_000, columns)
     search = partial(scikit_learn_neighbours, "kd_tree" if columns <= 8 else "brute")
     peers: Sides = {
-        name: partial(sides.python, call, sets, 1)
-        for name, call in [("faiss", faiss_flat), ("scikit-learn", search)]
+        "faiss": partial(sides.python, faiss_flat, sets, 1),
+        "scikit-learn": partial(sides.python, search, sets, 1),
     }
     return Case(
         f"Exact neighbours, 100,000 x {columns}",

@@ -67,12 +67,18 @@ pub struct Prediction {
     pub labels: Vec<usize>,
     /// A row per row and a column per class. Each row sums to one.
     pub scores: Matrix,
+    /// A departure from the method's definition that the data forced.
+    pub fallback: Option<&'static str>,
 }
 
 impl Prediction {
+    pub fn new(labels: Vec<usize>, scores: Matrix) -> Self {
+        Self { labels, scores, fallback: None }
+    }
+
     /// Labels each row with its highest score, the earliest class in a tie.
     pub fn from_scores(scores: Matrix) -> Self {
-        Self { labels: scores.iter().map(math::argmax).collect(), scores }
+        Self::new(scores.iter().map(math::argmax).collect(), scores)
     }
 
     /// The same, from logarithms of scores that need not sum to one.

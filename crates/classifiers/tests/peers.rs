@@ -132,8 +132,8 @@ fn weighted_c50_gives_nearly_all_labels_of_r() {
 #[test]
 fn labels_agree_with_scikit_learn() {
     let c = ("c", Value::Real(10.0));
-    let methods: [(&str, &str, &[(&str, Value)]); _] = [
-        ("knn", "knn", &[]),
+    let methods = [
+        ("knn", "knn", &[][..]),
         ("naive-bayes", "naive-bayes", &[]),
         ("svm", "svm", std::slice::from_ref(&c)),
         ("svm-balanced", "svm", &[c.clone(), ("class_weight", "balanced".into())]),

@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 const MISSING: [&str; 3] = ["", "?", "<null>"];
 /// In a column of text these could be real values.
-const MISSING_NUMBER: [&str; 8] = ["na", "n/a", "nan", "null", "none", "#n/a", "-", "."];
+const MISSING_NUMBER: [&str; 9] = ["na", "n/a", "n.a.", "nan", "null", "none", "#n/a", "-", "."];
 
 /// One column's values, with NaN for a missing one.
 pub enum Values {
@@ -41,8 +41,12 @@ impl Reader<'_> {
 
     fn attempt(&self, column: usize, decimal: Decimal) -> Attempt {
         let other = if decimal == Decimal::Point { Decimal::Comma } else { Decimal::Point };
-        let missing: Vec<f64> =
-            self.source.missing.iter().filter_map(|missing| missing.parse().ok()).collect();
+        let missing: Vec<f64> = self
+            .source
+            .missing
+            .iter()
+            .filter_map(|missing| number::parse(missing, decimal).or(missing.parse().ok()))
+            .collect();
         let mut attempt = Attempt {
             numbers: vec![f64::NAN; self.table.rows()],
             decimal,
@@ -98,7 +102,12 @@ impl Reader<'_> {
             .first()
         {
             None => self.numbers(column, attempt, &shown),
-            Some(&row) if numeric || self.words_are_strays(column, &attempt) => refuse!(
+            Some(&row) if numeric => refuse!(
+                "{}: `{}` is not a number. Correct it, or add the column to `ignore`",
+                self.table.place(row, column),
+                excerpt(self.table.cell(row, column))
+            ),
+            Some(&row) if self.words_are_strays(column, &attempt) => refuse!(
                 "{}: `{}` is not a number, but other values there are. Correct it, add it to `missing`, or add the column to `categorical`",
                 self.table.place(row, column),
                 excerpt(self.table.cell(row, column))
@@ -108,18 +117,22 @@ impl Reader<'_> {
         columns.par_iter().zip(attempts).map(settle).collect()
     }
 
-    /// A scale such as 2, 3, 4, "more" mixes a few numbers with words that recur. Any other mix is a slip.
+    /// Numbers and words mix rightly in a column of text with a few numeric codes, and in a short
+    /// scale such as 2, 3, 4, "more". Any other mix is a slip.
     fn words_are_strays(&self, column: usize, attempt: &Attempt) -> bool {
         let numbers = || attempt.numbers.iter().filter(|number| !number.is_nan());
         let (words, total) = (attempt.words.len(), attempt.words.len() + numbers().count());
-        let many_numbers = numbers().map(|number| number.to_bits()).unique().nth(10).is_some();
-        let recurring = words
-            >= 3 * attempt.words.iter().map(|&row| self.table.cell(row, column)).unique().count();
-        if 2 * words > total {
-            many_numbers && 10 * words < 9 * total
-        } else {
-            many_numbers || !recurring || 10 * words < total
-        }
+        let distinct_numbers = numbers().map(|number| number.to_bits()).unique().count();
+        let distinct_words =
+            attempt.words.iter().map(|&row| self.table.cell(row, column)).unique().count();
+        let is_text = 2 * words > total
+            && distinct_numbers <= distinct_words
+            && (distinct_numbers <= 10 || 10 * words >= 9 * total);
+        let is_scale = distinct_numbers <= 5
+            && numbers().all(|number| number.fract() == 0.0)
+            && 5 * words >= total
+            && words >= 3 * distinct_words;
+        !(is_text || is_scale)
     }
 
     /// `shown` are the decimal marks that other columns leave no doubt about.

@@ -170,6 +170,19 @@ impl Dataset {
         hasher.finalize().to_hex().to_string()
     }
 
+    /// The columns that count up by one. In a file sorted by class, they give the answer away.
+    pub fn counters(&self) -> impl Iterator<Item = &String> {
+        let counts_up = |column: usize| {
+            (1..self.values.rows())
+                .all(|row| self.values.at(row, column) == self.values.at(row - 1, column) + 1.0)
+        };
+        self.features
+            .iter()
+            .enumerate()
+            .filter(move |&(column, _)| counts_up(column))
+            .map(|(_, feature)| &feature.name)
+    }
+
     /// What was read, in a line or two.
     pub fn summary(&self) -> String {
         const MOST_SHOWN: usize = 12;
@@ -246,7 +259,7 @@ impl Roles {
         let mut features: Vec<usize> = (0..table.names.len())
             .filter(|&column| ![group, fold].contains(&Some(column)) && !ignored.contains(&column))
             .collect();
-        let named = one(&source.target.clone().or(table.declared_target.clone()))?;
+        let named = one(&source.target.clone().or(table.declared.target.clone()))?;
         let Some(target) = named.or(features.last().copied()) else {
             refuse!("every column is ignored")
         };
@@ -257,14 +270,16 @@ impl Roles {
             );
         }
         features.retain(|&column| column != target);
-        Ok(Self {
-            target,
-            group,
-            fold,
-            features,
-            categorical: many(&source.categorical)?,
-            numeric: many(&source.numeric)?,
-        })
+        let (numeric, mut categorical) = (many(&source.numeric)?, many(&source.categorical)?);
+        categorical.extend(
+            table
+                .declared
+                .categorical
+                .iter()
+                .flat_map(|name| table.column(name))
+                .filter(|column| !numeric.contains(column)),
+        );
+        Ok(Self { target, group, fold, features, categorical, numeric })
     }
 }
 
@@ -366,8 +381,7 @@ fn is_identifier_name(name: &str) -> bool {
     let lower = name.to_lowercase();
     let last_word =
         lower.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or("#");
-    ["id", "idx", "index", "row", "no", "nr", "key", "#"].contains(&last_word)
-        || name.ends_with("Id")
-        || name.ends_with("ID")
+    ["idx", "index", "row", "no", "nr", "number", "case", "record", "key", "#"].contains(&last_word)
+        || (last_word.ends_with("id") && !last_word.ends_with("aid"))
         || lower.starts_with("unnamed:")
 }

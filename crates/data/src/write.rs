@@ -155,6 +155,10 @@ impl Destination {
                 let (line, mut column, mut outcome) = (row as u32 + 1, 0, Ok(()));
                 cells(row, &mut |cell| {
                     let written = match cell {
+                        // A spreadsheet's numbers end at 15 digits.
+                        Cell::Kept(text, value) if value.abs() >= 1e15 => {
+                            sheet.write_string(line, column, text)
+                        }
                         Cell::Kept(_, value) | Cell::Number(value, _) => {
                             sheet.write_number(line, column, value)
                         }

@@ -73,6 +73,11 @@ fn files_as_people_save_them_read_the_same() {
         CLEAN.replace("1200.5", "\"1,200.5\"").replace("-7.25", "(7.25)").replace(",,", ",N/A,"),
         european.replace("1200", "1.200"),
         format!("```csv\n{CLEAN}```\n"),
+        format!("Loans,by,the,quarter\n{CLEAN}"),
+        CLEAN.replace("weight", ""),
+        each_line(&|number, line| {
+            if number == 0 { line.to_owned() } else { format!("r{number},{line}") }
+        }),
         format!("sep=;\n{european}"),
         format!("Loans, first quarter\nExported:,today\n\n{CLEAN}"),
         each_line(&|_, line| format!("\"{}\"", line.replace(',', "\", \""))),
@@ -184,6 +189,7 @@ fn doubt_is_refused_with_its_place_and_the_setting_that_ends_it() {
     assert_refused(read(CLEAN.replace("?,no", "?,")), &["line 5", "label is missing"]);
     assert_refused(read(CLEAN.replace("31,6,", "31,")), &["line 5 has 3 values"]);
     assert_refused(read(CLEAN.replace("red,no", "red,\"no")), &["line 4", "quote"]);
+    assert_refused(read(CLEAN.replace("red", "\"")), &["line 2", "swallows"]);
     assert_refused(read(CLEAN.replace("31", "inf")), &["line 5", "limit"]);
     assert_refused(read(CLEAN.repeat(2)), &["line 6", "appear again"]);
     assert_refused(read(CLEAN.replace("size", "kind")), &["two columns are named `kind`"]);
@@ -205,8 +211,33 @@ fn one_word_never_turns_numbers_into_categories() {
             &["line 32", "`oops`"],
         );
     }
+    for share in [2, 9] {
+        let often =
+            |row: usize| if row % 10 < share { "unknown".into() } else { format!("{row}.5") };
+        assert_refused(read(many_rows("a,y", often)), &["`unknown`", "`missing`"]);
+    }
     let scale = read(many_rows("doors,y", |row| ["2", "3", "4", "more"][row % 4].into())).unwrap();
     assert_eq!(scale.features[0].levels.len(), 4);
+}
+
+#[test]
+fn quotes_keep_separators_and_line_breaks() {
+    let dataset = read("a, note, y\n1, \"x, z\", p\n2,\"two\nlines\",q\n3, \"x, z\", q\n").unwrap();
+    assert_eq!(dataset.features[1].levels, ["two\nlines", "x, z"]);
+}
+
+#[test]
+fn declared_levels_and_missing_values_are_honoured() {
+    let arff = "@relation r\n@attribute region {1,2,7}\n@attribute y {p,q}\n@data\n1,p\n7,q\n2,q\n";
+    assert_eq!(read(arff).unwrap().features[0].levels, ["1", "2", "7"]);
+    assert!(
+        read(arff.replace("@data", "@inputs region\n@data")).unwrap().features[0].levels.is_empty()
+    );
+    let marked = read_with(
+        "a;y\n1,5;p\n-99,9;q\n",
+        Source { missing: vec!["-99,9".into()], ..Source::default() },
+    );
+    assert!(marked.unwrap().values.at(1, 0).is_nan());
 }
 
 #[test]

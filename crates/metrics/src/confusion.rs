@@ -1,5 +1,6 @@
 use crate::{Metric, mean};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// How often each class was predicted as each, as sorted (truth, predicted, count) triples.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +34,49 @@ impl Confusion {
                 .enumerate()
                 .filter(|&(_, count)| count > 0)
                 .map(|(cell, count)| (cell / classes, cell % classes, count))
+                .collect(),
+        )
+    }
+
+    /// Reads what `Display` writes.
+    pub fn parse(text: &str, classes: usize) -> Option<Self> {
+        let class = |number: &str| number.parse().ok().filter(|&class: &usize| class < classes);
+        let cell = |cell: &str| {
+            let ((truth, predicted), count) = cell
+                .split_once(':')
+                .and_then(|(classes, count)| Some((classes.split_once('>')?, count)))?;
+            Some((class(truth)?, class(predicted)?, count.parse::<u32>().ok()?.into()))
+        };
+        text.split_whitespace().map(cell).collect::<Option<_>>().map(Self)
+    }
+
+    /// A value per fold for paired tests. Their mean is the pooled score, and they spread as the
+    /// jackknife says that it does. A fold's own score would not do: where the fold lacks a class,
+    /// it measures something else. For a metric that is a mean over folds, the two are the same.
+    pub fn pseudo_values(
+        folds: &[Confusion],
+        metric: Metric,
+        positive: Option<usize>,
+    ) -> Option<Vec<f64>> {
+        let all = Self::pool(folds);
+        let pooled = all.score(metric, positive)?;
+        let without = |fold: &Confusion| {
+            let own = |cell: &(usize, usize, u64)| {
+                fold.0.iter().find(|own| (own.0, own.1) == (cell.0, cell.1)).map_or(0, |own| own.2)
+            };
+            let rest = all
+                .0
+                .iter()
+                .map(|cell| (cell.0, cell.1, cell.2 - own(cell)))
+                .filter(|cell| cell.2 > 0);
+            Self(rest.collect()).score(metric, positive).unwrap_or(pooled)
+        };
+        let others: Vec<f64> = folds.iter().map(without).collect();
+        let centre = mean(others.iter().copied())?;
+        Some(
+            others
+                .iter()
+                .map(|other| pooled + (folds.len() - 1) as f64 * (centre - other))
                 .collect(),
         )
     }
@@ -116,6 +160,18 @@ impl Confusion {
         } else {
             0.0
         }
+    }
+}
+
+/// `truth>predicted:count` for each cell that is not zero, with spaces between.
+impl fmt::Display for Confusion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cells: Vec<String> = self
+            .0
+            .iter()
+            .map(|(truth, predicted, count)| format!("{truth}>{predicted}:{count}"))
+            .collect();
+        f.write_str(&cells.join(" "))
     }
 }
 

@@ -55,6 +55,20 @@ fn pooling_gives_a_tiny_class_its_full_weight() {
     );
 }
 
+#[test]
+fn pseudo_values_are_fold_scores_unless_a_fold_lacks_a_class() {
+    let values =
+        |folds: &[Confusion]| Confusion::pseudo_values(folds, Metric::AvAcc, None).unwrap();
+    let alike =
+        [[0, 0, 1], [0, 1, 1], [0, 0, 0]].map(|predicted| Confusion::new(&[0, 0, 1], &predicted));
+    assert!(
+        values(&alike).iter().zip([1.0, 0.75, 0.5]).all(|(value, own)| (value - own).abs() < 1e-12)
+    );
+    // Always answering 0 is perfect in the folds without a 1, and still worth only a half.
+    let unlike = [[0, 1], [0, 1], [0, 0], [0, 0]].map(|truth| Confusion::new(&truth, &[0, 0]));
+    assert_eq!(values(&unlike), [0.5; 4]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

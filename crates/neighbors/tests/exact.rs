@@ -7,8 +7,9 @@ use proptest::test_runner::RngSeed;
 /// Few `levels` make many ties; a large `offset` defeats single precision.
 fn cloud(seed: u64, rows: usize, columns: usize, levels: usize, offset: f64) -> Matrix {
     let mut rng = Seed(seed).rng();
-    let value =
-        |i: usize| rng.below(levels) as f64 * 0.1 + if i / columns % 2 == 0 { offset } else { 0.0 };
+    let value = |i: usize| {
+        rng.below(levels) as f64 * 0.1 + if (i / columns).is_multiple_of(2) { offset } else { 0.0 }
+    };
     Matrix::new((0..rows * columns).map(value).collect(), columns)
 }
 

@@ -127,7 +127,7 @@ impl Foreign for Bridge {
             };
             let Labelled { x: scores, y: labels, .. } =
                 bridge.call("classify", (&path, settings, fit.seed), fit.data, extra)?;
-            Ok(vec![Prediction { labels, scores }])
+            Ok(vec![Prediction::new(labels, scores)])
         };
         Ok(ClassifierEntry::new(about, description.takes_weights, description.probabilistic, run))
     }

@@ -5,6 +5,7 @@
 
 use base::{Error, Result};
 use metrics::Evidence;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -44,6 +45,17 @@ pub struct Outcome {
     /// Each with its class, if it concerns one.
     pub fallbacks: Vec<(Option<usize>, String)>,
     pub seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Failure {
+    cause: String,
+}
+
+impl Failure {
+    fn key(cell: Key) -> Key {
+        Key::of(format!("failure of {cell}"))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -110,6 +122,15 @@ impl Cache {
     }
 
     pub fn get(&mut self, key: Key) -> Result<Outcome> {
+        self.get_record(key)
+    }
+
+    /// Why a cell failed when it was last tried. It still counts as missing, since the cause may be gone.
+    pub fn failure(&mut self, key: Key) -> Option<String> {
+        self.get_record(Failure::key(key)).ok().map(|Failure { cause }| cause)
+    }
+
+    fn get_record<Record: DeserializeOwned>(&mut self, key: Key) -> Result<Record> {
         let Some(&place) = self.places.get(&key) else {
             return Err(Error::Failed(format!("cell {key} is not in the cache")));
         };
@@ -135,15 +156,21 @@ impl Cache {
         reader.read_exact(&mut line).map(|()| line)
     }
 
-    pub fn put(&mut self, shelf: &str, key: Key, outcome: &Outcome) -> Result<()> {
-        self.append(shelf, key, outcome).map_err(|cause| {
+    pub fn put(&mut self, shelf: &str, key: Key, outcome: &Result<Outcome>) -> Result<()> {
+        let appended = match outcome {
+            Ok(outcome) => self.append(shelf, key, outcome),
+            Err(error) => {
+                self.append(shelf, Failure::key(key), &Failure { cause: error.to_string() })
+            }
+        };
+        appended.map_err(|cause| {
             // The file may end in a torn line now.
             self.own_files.remove(shelf);
             Error::writing(&self.folder.join(shelf), cause)
         })
     }
 
-    fn append(&mut self, shelf: &str, key: Key, outcome: &Outcome) -> io::Result<()> {
+    fn append(&mut self, shelf: &str, key: Key, record: &impl Serialize) -> io::Result<()> {
         if !self.own_files.contains_key(shelf) {
             let folder = self.folder.join(shelf);
             fs::create_dir_all(&folder)?;
@@ -156,7 +183,7 @@ impl Cache {
             self.files.push(created.keep()?.1);
         }
         let (file, length) = self.own_files.get_mut(shelf).expect("just made");
-        let body = format!("{key} {}", serde_json::to_string(outcome)?);
+        let body = format!("{key} {}", serde_json::to_string(record)?);
         let line = format!("{} {body}\n", Key::of(&body));
         // Closing after each line is what makes NFS show it to other machines.
         File::options()

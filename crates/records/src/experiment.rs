@@ -132,6 +132,8 @@ pub struct DatasetInfo {
     pub checksum: String,
     pub classes: Vec<String>,
     pub class_counts: Vec<usize>,
+    /// With two classes, the position of the positive one.
+    pub positive: Option<usize>,
     /// Outer folds, which a column of the data may fix.
     pub folds: usize,
     /// Absent for a built-in set.

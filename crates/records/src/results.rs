@@ -1,9 +1,9 @@
 //! A results folder read back: the only input of reports.
 
 use crate::sheets::{self, SEPARATOR, SERIES_COLUMNS};
-use crate::{Experiment, Run};
+use crate::{DatasetInfo, Experiment, Run, Scoring};
 use base::{Error, Result};
-use metrics::Metric;
+use metrics::{Confusion, Metric};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
@@ -22,6 +22,10 @@ pub struct Series {
     pub scores: BTreeMap<Metric, BTreeMap<usize, f64>>,
     /// Per metric, each fold of each repeat in turn, with NaN where there is no score.
     pub fold_scores: BTreeMap<Metric, Vec<f64>>,
+    /// The same for paired tests: for pooled metrics, see [`Confusion::pseudo_values`].
+    pub paired_scores: BTreeMap<Metric, Vec<f64>>,
+    /// Those of the repeat that is being read.
+    confusions: Vec<Confusion>,
     pub folds: usize,
     /// The rest count folds. Choices are `name=value`, for the sampler and for the classifier.
     pub choices: [BTreeMap<String, usize>; 2],
@@ -44,35 +48,46 @@ impl Results {
             .collect();
         let mut series: HashMap<SeriesId, Series> =
             experiment.series().map(|id| (id, Series::default())).collect();
-        let mut read = |file: &str, take: fn(&mut Series, &Experiment, &[&str]) -> Option<()>| {
-            let path = folder.join(file);
-            let mut reader =
-                csv::Reader::from_path(&path).map_err(|cause| Error::reading(&path, cause))?;
-            let expected = sheets::columns(file, experiment);
-            if !reader
-                .headers()
-                .is_ok_and(|found| found.iter().skip(SERIES_COLUMNS.len()).eq(&expected))
-            {
-                return Err(Error::reading(
-                    &path,
-                    "its columns do not match the manifest; run the experiment again",
-                ));
-            }
-            for record in reader.records() {
-                let record = record.map_err(|cause| Error::reading(&path, cause))?;
-                let cells: Vec<&str> = record.iter().collect();
-                let (names, rest) = cells.split_at(SERIES_COLUMNS.len());
-                let id = ids.get(&names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>());
-                id.and_then(|id| take(series.get_mut(id)?, experiment, rest)).ok_or_else(|| {
-                    let line = record.position().map_or(0, csv::Position::line);
-                    Error::reading(
+        let mut read =
+            |file: &str,
+             take: fn(&mut Series, &Experiment, &DatasetInfo, &[&str]) -> Option<()>| {
+                let path = folder.join(file);
+                let mut reader =
+                    csv::Reader::from_path(&path).map_err(|cause| Error::reading(&path, cause))?;
+                let expected = sheets::columns(file, experiment);
+                if !reader
+                    .headers()
+                    .is_ok_and(|found| found.iter().skip(SERIES_COLUMNS.len()).eq(&expected))
+                {
+                    return Err(Error::reading(
                         &path,
-                        format!("line {line} is damaged or does not match the manifest"),
-                    )
-                })?;
-            }
-            Ok(())
-        };
+                        "its columns do not match the manifest; run the experiment again",
+                    ));
+                }
+                for record in reader.records() {
+                    let record = record.map_err(|cause| Error::reading(&path, cause))?;
+                    let cells: Vec<&str> = record.iter().collect();
+                    let (names, rest) = cells.split_at(SERIES_COLUMNS.len());
+                    let id =
+                        ids.get(&names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>());
+                    id.and_then(|id| {
+                        take(
+                            series.get_mut(id)?,
+                            experiment,
+                            &experiment.datasets[id.dataset],
+                            rest,
+                        )
+                    })
+                    .ok_or_else(|| {
+                        let line = record.position().map_or(0, csv::Position::line);
+                        Error::reading(
+                            &path,
+                            format!("line {line} is damaged or does not match the manifest"),
+                        )
+                    })?;
+                }
+                Ok(())
+            };
         read(sheets::SCORES, Series::take_score)?;
         read(sheets::FOLDS, Series::take_fold)?;
         read(sheets::RECALLS, Series::take_recall)?;
@@ -100,13 +115,23 @@ fn finite(cell: &str) -> Option<f64> {
 }
 
 impl Series {
-    fn take_score(&mut self, experiment: &Experiment, cells: &[&str]) -> Option<()> {
+    fn take_score(
+        &mut self,
+        experiment: &Experiment,
+        _: &DatasetInfo,
+        cells: &[&str],
+    ) -> Option<()> {
         let metric = experiment.metrics.iter().find(|metric| metric.name() == cells[1])?;
         self.scores.entry(*metric).or_default().insert(cells[0].parse().ok()?, finite(cells[2])?);
         Some(())
     }
 
-    fn take_fold(&mut self, experiment: &Experiment, cells: &[&str]) -> Option<()> {
+    fn take_fold(
+        &mut self,
+        experiment: &Experiment,
+        dataset: &DatasetInfo,
+        cells: &[&str],
+    ) -> Option<()> {
         let (scores, details) = cells[2..].split_at(experiment.metrics.len());
         for (metric, score) in experiment.metrics.iter().zip(scores) {
             self.fold_scores.entry(*metric).or_default().push(if score.is_empty() {
@@ -115,7 +140,9 @@ impl Series {
                 finite(score)?
             });
         }
-        let &[sampler, classifier, _, _, fallbacks, error] = details else { return None };
+        let &[sampler, classifier, _, _, confusion, fallbacks, error] = details else {
+            return None;
+        };
         let count = |counts: &mut BTreeMap<String, usize>, item: &str| {
             if !item.is_empty() {
                 *counts.entry(item.to_owned()).or_default() += 1;
@@ -131,10 +158,26 @@ impl Series {
         }
         count(&mut self.errors, error);
         self.folds += 1;
+        self.confusions.push(Confusion::parse(confusion, dataset.classes.len())?);
+        if self.confusions.len() == dataset.folds {
+            self.end_repeat(experiment.validation.scoring, dataset.positive);
+        }
         Some(())
     }
 
-    fn take_recall(&mut self, _: &Experiment, cells: &[&str]) -> Option<()> {
+    fn end_repeat(&mut self, scoring: Scoring, positive: Option<usize>) {
+        let folds = std::mem::take(&mut self.confusions);
+        for (&metric, own) in &self.fold_scores {
+            let pooled = Confusion::pseudo_values(&folds, metric, positive)
+                .filter(|_| scoring == Scoring::Pooled);
+            self.paired_scores
+                .entry(metric)
+                .or_default()
+                .extend(pooled.as_deref().unwrap_or(&own[own.len() - folds.len()..]));
+        }
+    }
+
+    fn take_recall(&mut self, _: &Experiment, _: &DatasetInfo, cells: &[&str]) -> Option<()> {
         self.recalls.insert(cells[0].to_owned(), finite(cells[1])?);
         Some(())
     }

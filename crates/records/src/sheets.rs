@@ -23,6 +23,7 @@ pub fn columns(file: &str, experiment: &Experiment) -> Vec<String> {
         "classifier_parameters",
         "counts_before",
         "counts_after",
+        "confusion",
         "fallbacks",
         "error",
     ];

@@ -111,11 +111,19 @@ impl Comparison {
         Estimate::of(&self.differences(a, b)).expect("at least two data sets")
     }
 
+    /// The same, with the sign that makes a gain positive.
+    fn gains(&self, a: usize, b: usize) -> Vec<f64> {
+        if self.lower_is_better { self.differences(b, a) } else { self.differences(a, b) }
+    }
+
+    pub fn wins_and_losses(&self, a: usize, b: usize) -> (usize, usize) {
+        let wins = |a, b| self.gains(a, b).iter().filter(|&&gain| gain > 0.0).count();
+        (wins(a, b), wins(b, a))
+    }
+
     /// How probable it is that `a` is better than `b`, worse, or practically the same.
     pub fn posterior(&self, a: usize, b: usize) -> Posterior {
-        let gains =
-            if self.lower_is_better { self.differences(b, a) } else { self.differences(a, b) };
-        stats::bayesian_signed_rank(&gains, self.rope, Self::POSTERIOR_SAMPLES)
+        stats::bayesian_signed_rank(&self.gains(a, b), self.rope, Self::POSTERIOR_SAMPLES)
     }
 
     /// The tests of two different methods, in either order.

@@ -19,6 +19,11 @@ use table::Sheet;
 
 pub const PAGE: &str = "index.html";
 
+/// Whether this crate wrote a page, so that it may be replaced.
+pub fn is_own_page(page: &[u8]) -> bool {
+    String::from_utf8_lossy(page).contains(r#"<meta name="generator" content="skewbench">"#)
+}
+
 /// Draws everything that `manifest` describes into `folder`, and lists the files in
 /// `manifest.outputs`. Returns the main table and the findings, for a terminal.
 pub fn render(folder: &Path, manifest: &mut Manifest, style: Style) -> Result<String> {

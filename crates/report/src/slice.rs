@@ -250,7 +250,7 @@ impl<'a> Slice<'a> {
     pub fn fold_differences(&self, dataset: usize, [a, b]: [usize; 2]) -> Option<Vec<Vec<f64>>> {
         let folds = |sampler| {
             self.scores(dataset, sampler)
-                .and(self.results.series(self.id(dataset, sampler)).fold_scores.get(&self.metric))
+                .and(self.results.series(self.id(dataset, sampler)).paired_scores.get(&self.metric))
         };
         let differences: Vec<f64> = folds(a)?.iter().zip(folds(b)?).map(|(a, b)| a - b).collect();
         let repeats = differences.chunks(self.experiment().datasets[dataset].folds);

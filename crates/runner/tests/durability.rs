@@ -85,6 +85,10 @@ fn a_smaller_run_never_replaces_a_fuller_one() {
     desk.fails("e.toml --collect --cache half --out results/e", 1, &["partial"]);
     assert!(desk.files("results/e") == full && desk.path("results/e-partial/scores.csv").exists());
 
+    desk.run("e.toml --repeats 3 --out more");
+    desk.fails("e.toml --out more", 2, &["fuller run"]);
+    desk.write("index.html", "mine");
+    desk.fails("e.toml --out .", 2, &["index.html", "overwritten"]);
     desk.write("scores.csv", "mine,precious\n");
     desk.fails("e.toml --out .", 2, &["scores.csv", "overwritten"]);
 }
@@ -181,7 +185,16 @@ fn a_panicking_sampler_fails_its_own_cells_only() {
         "--cache".into(),
         desk.path("c"),
     ];
-    assert_eq!(runner::run_arguments(arguments.map(Into::into), &registry), 1);
+    let run = |mode: &[&str]| {
+        runner::run_arguments(
+            arguments.iter().map(Into::into).chain(mode.iter().map(Into::into)),
+            &registry,
+        )
+    };
+    // The report job of a sharded run knows of the failures too.
+    assert_eq!([run(&["--shard", "1/1"]), run(&["--collect"])], [1, 1]);
+    let collected = desk.files("r");
+    assert!(run(&[]) == 1 && desk.files("r") == collected);
     for fold in desk.rows("r/folds.csv") {
         let (is_fragile, on_glass) = (fold["sampler"] == "fragile", fold["dataset"] == "glass");
         assert_eq!(

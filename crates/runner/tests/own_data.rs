@@ -125,6 +125,15 @@ fn compare_ranks_anyones_table() {
         assert!((pair[column].parse::<f64>().unwrap() / expected - 1.0).abs() < 1e-6, "{pair:?}");
     }
     assert!(desk.read("r/plots/critical-difference.svg").contains("good (1.00)"));
+    desk.write("bare.csv", "A,B\n90,80\n85,70\n70,71\n");
+    assert!(desk.run("compare bare.csv").stdout.starts_with("bare: 2 methods on 3 data sets"));
+    desk.write("e.toml", SMALL);
+    desk.run("e.toml");
+    assert!(
+        desk.run("compare results/e/tables/scores-avacc.csv")
+            .stdout
+            .contains("2 methods on 2 data sets")
+    );
     desk.fails("compare gap.csv --out r", 2, &["gap.csv", "line 5, column `good`"]);
 }
 

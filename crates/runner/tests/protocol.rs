@@ -232,6 +232,25 @@ fn a_fallback_in_an_inner_fold_alone_is_reported() {
 }
 
 #[test]
+fn paired_tests_agree_with_the_table_when_folds_lack_a_class() {
+    let mut rng = Seed(1).rng();
+    let data =
+        table("a,y", 200, |row| format!("{},{}", rng.normal() + 1.5 * f64::from(row < 5), row < 5));
+    let methods = "[[samplers]]\nname = \"random-under\"\n[[samplers]]\nname = \"none\"\n[[classifiers]]\nname = \"knn\"\nk = 9";
+    let desk = Desk::with(&[("d.csv", &data), ("e.toml", &on_file("", methods))]);
+    desk.run("e.toml --out r");
+    let gap = 100.0
+        * (desk.mean_score("r", "random-under", "avacc") - desk.mean_score("r", "none", "avacc"));
+    assert!(
+        (desk.rows("r/tables/tests-avacc.csv")[0]["Difference"].parse::<f64>().unwrap() - gap)
+            .abs()
+            < 1e-6
+    );
+    // Undersampling leaves eight rows in the folds that test a rare one.
+    assert!(desk.read("r/folds.csv").contains("the classifier's k was clamped"));
+}
+
+#[test]
 fn then_is_all_that_smote_enn_is() {
     let text = "datasets = [\"glass\"]\n[[samplers]]\nname = \"smote-enn\"\n[[samplers]]\nname = \"smote\"\nthen = { name = \"enn\", k = 3 }\n[[classifiers]]\nname = \"cart\"";
     let desk = Desk::with(&[("e.toml", text)]);

@@ -42,7 +42,8 @@ impl SamplerEntry {
         if effect == Effect::Adds {
             about.params.push(Param {
                 name: RATIO.to_owned(),
-                kind: Kind::OrAuto(Box::new(Kind::Real(Bounds::ANY))),
+                // Up to 1, the user most likely means a fraction, as imbalanced-learn does.
+                kind: Kind::OrAuto(Box::new(Kind::Real(Bounds { least: 1.0, ..Bounds::POSITIVE }))),
                 default: AUTO.into(),
                 help: "New rows as a percentage of each class, up to balance; `auto` is the method's own amount.".to_owned(),
             });

@@ -178,7 +178,7 @@ impl Param {
             (None, _, Value::Text(text)) => {
                 refuse!("`{}` must be {}, not the text \"{text}\"", self.name, self.kind)
             }
-            _ => refuse!("`{}` must be {}, not {value}", self.name, self.kind),
+            _ => refuse!("`{}` must be {}, not {value}. {}", self.name, self.kind, self.help),
         }
     }
 }

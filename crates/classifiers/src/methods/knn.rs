@@ -45,7 +45,9 @@ impl Model for Voters<'_> {
                     .for_each(|&row| votes[data.y[row as usize]] += self.fit.weight(row as usize));
                 math::normalise(votes);
             }
-            Prediction::from_scores(scores)
+            let fallback =
+                (k > nearest.k()).then_some("the classifier's k was clamped to the rows available");
+            Prediction { fallback, ..Prediction::from_scores(scores) }
         };
         self.ks.iter().map(vote).collect()
     }

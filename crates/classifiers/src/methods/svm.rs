@@ -341,6 +341,6 @@ impl Model for Machines {
             math::argmax(&votes)
         };
         let labels = x.iter().zip(scores.iter_mut()).map(predict).collect();
-        vec![Prediction { labels, scores }]
+        vec![Prediction::new(labels, scores)]
     }
 }

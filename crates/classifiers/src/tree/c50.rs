@@ -83,7 +83,7 @@ impl Model for C50Tree {
             self.labels[leaf]
         };
         let labels = x.iter().zip(scores.iter_mut()).map(predict).collect();
-        vec![Prediction { labels, scores }]
+        vec![Prediction::new(labels, scores)]
     }
 }
 

@@ -1,13 +1,13 @@
 //! Weka's ARFF, and KEEL's `.dat`, which is a dialect of it.
 
+use super::Declared;
 use super::grid::Grid;
 use base::{Error, Result, limits, refuse};
 
 pub struct Arff {
     /// The attribute names, then the data.
     pub grid: Grid,
-    /// KEEL names its class column.
-    pub output: Option<String>,
+    pub declared: Declared,
 }
 
 fn meaningful_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -26,21 +26,27 @@ pub fn is_arff(text: &str) -> bool {
 pub fn read(text: &str) -> Result<Arff> {
     let mut lines = meaningful_lines(text);
     // What a sparse row leaves out is zero, which for a nominal attribute is its first level.
-    let (mut names, mut zeros, mut output) = (Vec::new(), Vec::new(), None);
+    let (mut names, mut zeros) = (Vec::new(), Vec::new());
+    let (mut declared, mut is_keel) = (Declared::default(), false);
     let mut grid = Grid::default();
     loop {
         let Some((number, line)) = lines.next() else { refuse!("there is no @data line") };
         let at_line = |error: Error| error.at(format!("line {number}"));
         let (keyword, rest) = first_word(line);
         match keyword.to_lowercase().as_str() {
-            "@relation" | "@inputs" | "@input" => {}
-            "@outputs" | "@output" => output = Some(token(rest, &[',']).map_err(at_line)?.0),
+            "@relation" => {}
+            "@inputs" | "@input" => is_keel = true,
+            "@outputs" | "@output" => {
+                declared.target = Some(token(rest, &[',']).map_err(at_line)?.0)
+            }
             "@attribute" => {
                 let (name, kind) = token(rest, &[' ', '\t', '{']).map_err(at_line)?;
                 zeros.push(match kind.strip_prefix('{') {
                     Some(levels) => token(levels, &[',', '}']).map_err(at_line)?.0,
                     None => "0".to_owned(),
                 });
+                is_keel |= kind.ends_with(']');
+                declared.categorical.extend(kind.starts_with('{').then(|| name.clone()));
                 names.push(name);
                 limits::check_shape(0, names.len()).map_err(at_line)?;
             }
@@ -62,7 +68,11 @@ pub fn read(text: &str) -> Result<Arff> {
         };
         grid.push(number, cells.map_err(|error| error.at(format!("line {number}")))?.iter())?;
     }
-    Ok(Arff { grid, output })
+    // KEEL lists levels for counts too, and its users take those as numbers.
+    if is_keel {
+        declared.categorical.clear();
+    }
+    Ok(Arff { grid, declared })
 }
 
 fn first_word(line: &str) -> (&str, &str) {

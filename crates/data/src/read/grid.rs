@@ -66,16 +66,12 @@ impl Grid {
             [text_start + start as usize..text_start + self.cell_ends[first_cell + column] as usize]
     }
 
-    /// A cell without its padding, or the quotes that padding hid from the CSV reader.
+    /// A cell without its padding.
     #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        let raw = self.raw(row, column);
-        let cell = raw.trim_matches(|c: char| {
+        self.raw(row, column).trim_matches(|c: char| {
             c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}')
-        });
-        let unquoted =
-            || cell.strip_prefix('"')?.strip_suffix('"').filter(|_| raw.starts_with(' '));
-        unquoted().unwrap_or(cell)
+        })
     }
 
     pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {

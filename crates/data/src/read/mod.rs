@@ -21,8 +21,14 @@ pub struct Table {
     headings: Vec<String>,
     pub names: Vec<String>,
     pub layout: Layout,
-    /// The class column, if the file itself names one.
-    pub(crate) declared_target: Option<String>,
+    pub(crate) declared: Declared,
+}
+
+/// What a file says about its own columns.
+#[derive(Default)]
+pub(crate) struct Declared {
+    pub target: Option<String>,
+    pub categorical: Vec<String>,
 }
 
 impl Table {
@@ -41,15 +47,15 @@ impl Table {
 
     pub fn parse(bytes: &[u8], source: &Source) -> Result<Self> {
         let mut layout = Layout { is_workbook: workbook::is_workbook(bytes), ..Layout::default() };
-        let (mut header_line, mut declared_target) = (source.header, None);
+        let (mut header_line, mut declared) = (source.header, Declared::default());
         let grid = if layout.is_workbook {
             workbook::read(bytes, source.sheet.as_deref())?
         } else {
             let text = decode(bytes, source.encoding.as_deref())?;
             if arff::is_arff(&text) {
                 let arff = arff::read(&text)?;
-                (header_line, declared_target) =
-                    ((arff.grid.rows() > 0).then(|| arff.grid.line(0)), arff.output);
+                (header_line, declared) =
+                    ((arff.grid.rows() > 0).then(|| arff.grid.line(0)), arff.declared);
                 arff.grid
             } else {
                 let delimiter = match source.delimiter {
@@ -68,30 +74,42 @@ impl Table {
             refuse!("it holds no table");
         }
         let header = header::find(&grid, header_line, source.target.as_deref())?;
-        Self::under_header(grid, header, layout, declared_target)
+        Self::under_header(grid, header, layout, declared)
     }
 
     fn under_header(
         grid: Grid,
         header: Option<usize>,
         layout: Layout,
-        declared_target: Option<String>,
+        declared: Declared,
     ) -> Result<Self> {
         let first_row = header.map_or(0, |header| header + 1);
         let body = || first_row..grid.rows();
         if body().is_empty() {
             refuse!("there are column names but no rows");
         }
+        // R writes no heading, not even an empty one, above its row names.
+        let is_short = |header: usize| {
+            body().all(|row| {
+                grid.width(row) == grid.width(header) + 1
+                    && !grid.cell(row, grid.width(header)).is_empty()
+            })
+        };
+        let names_rows = || body().map(|row| grid.cell(row, 0)).all_unique();
+        let shift =
+            usize::from(layout.delimiter.is_some() && header.is_some_and(is_short) && names_rows());
         let width = match layout.is_workbook {
             true => {
                 (header.unwrap_or(0)..grid.rows()).map(|row| grid.width(row)).max().unwrap_or(0)
             }
-            false => grid.width(header.unwrap_or(0)),
+            false => grid.width(header.unwrap_or(0)) + shift,
         };
         let heading = |place: usize| {
             header.map_or_else(
                 || format!("column {}", place + 1),
-                |header| grid.cell(header, place).to_owned(),
+                |header| {
+                    place.checked_sub(shift).map_or("", |place| grid.cell(header, place)).to_owned()
+                },
             )
         };
         let is_used = |&place: &usize| {
@@ -131,7 +149,7 @@ impl Table {
                 excerpt(name)
             );
         }
-        Ok(Self { grid, first_row, places, headings, names, layout, declared_target })
+        Ok(Self { grid, first_row, places, headings, names, layout, declared })
     }
 
     pub fn rows(&self) -> usize {

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from typing_extensions import Self
+
 if TYPE_CHECKING:
     from ._methods import Method
 
@@ -27,7 +29,7 @@ class Host:
         self._all: list[Any] = []
         self._is_open = True
 
-    def __enter__(self) -> "Host":
+    def __enter__(self) -> Self:
         sys.path.extend(self._folders)
         return self
 

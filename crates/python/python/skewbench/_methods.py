@@ -20,6 +20,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._metrics import class_scores
+
 Answer = tuple[NDArray[np.float64], NDArray[np.int64]]
 
 
@@ -106,15 +108,8 @@ class Method:
         model.fit(x, codes, **({} if weights is None else {"sample_weight": np.array(weights)}))
         predicted = np.asarray(model.predict(test), dtype=np.int64).reshape(len(test))
         scores = np.zeros((len(test), classes))
-        if hasattr(model, "predict_proba"):
-            scores[:, present] = model.predict_proba(test)
-        elif hasattr(model, "decision_function"):
-            from scipy.special import softmax
-
-            margins = model.decision_function(test)
-            scores[:, present] = softmax(
-                np.c_[0 * margins, margins] if margins.ndim == 1 else margins, axis=1
-            )
+        if hasattr(model, "predict_proba") or hasattr(model, "decision_function"):
+            scores[:, present] = class_scores(model, test)
         else:
             scores[np.arange(len(test)), present[predicted]] = 1
         return scores, present[predicted]

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from . import _native
 
@@ -12,6 +13,9 @@ _KINDS = {
     name: (needs_scores, lower_is_better)
     for name, needs_scores, lower_is_better in _native.metric_kinds()
 }
+
+
+_OF_POSITIVE_CLASS = {"f-measure", "precision", "recall", "average-precision"}
 
 
 def _kind(metric: str) -> tuple[bool, bool]:
@@ -27,7 +31,7 @@ def score(
 
     For auc, average-precision, brier and log-loss, `y_pred` has a column of probabilities for each
     of `labels`, which are by default the sorted labels of `y_true`. With two classes, `positive`
-    is by default the one with fewer rows in `y_true`.
+    is by default the one with clearly fewer rows in `y_true`.
     """
     needs_scores, _ = _kind(metric)
     truth, answers = np.asarray(y_true).ravel(), np.asarray(y_pred)
@@ -53,14 +57,25 @@ def score(
         number = classes.tolist().index(positive)
     elif len(classes) == 2:
         number = int(2 * codes.sum() <= len(codes))
+        # Near balance, the smaller class would change from fold to fold.
+        if metric in _OF_POSITIVE_CLASS and 0.4 < codes.mean() < 0.6:
+            raise ValueError(f"neither class is clearly the smaller, so {metric} needs `positive`")
     value = _native.score(metric, codes, predicted, scores, number)
     return float("nan") if value is None else value
+
+
+def class_scores(estimator: Any, X: Any) -> Any:
+    """Probabilities, or else a softmax of decision values, as the built-in SVM gives."""
+    if hasattr(estimator, "predict_proba"):
+        return estimator.predict_proba(X)
+    margins = estimator.decision_function(X)
+    return softmax(np.c_[0 * margins, margins] if margins.ndim == 1 else margins, axis=1)
 
 
 def _score_estimator(metric: str, positive: Any, estimator: Any, X: Any, y: Any) -> float:
     needs_scores, lower_is_better = _kind(metric)
     labels = estimator.classes_ if needs_scores else np.union1d(estimator.classes_, np.asarray(y))
-    answers = estimator.predict_proba(X) if needs_scores else estimator.predict(X)
+    answers = class_scores(estimator, X) if needs_scores else estimator.predict(X)
     value = score(metric, y, answers, labels=labels, positive=positive)
     return -value if lower_is_better else value
 

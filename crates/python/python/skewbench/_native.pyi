@@ -1,15 +1,15 @@
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._host import Host
 
-_Floats = NDArray[np.float64]
-_Integers = NDArray[np.int64]
-_Data = tuple[_Floats, _Integers, int]
+_Floats: TypeAlias = NDArray[np.float64]
+_Integers: TypeAlias = NDArray[np.int64]
+_Data: TypeAlias = tuple[_Floats, _Integers, int]
 
 class _Param(TypedDict):
     name: str

@@ -76,6 +76,11 @@ class Sampler(BaseSampler):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
             return X, y
+        for name, dtype in getattr(X, "dtypes", {}).items():
+            if dtype.name == "category":
+                raise ValueError(
+                    f"column {name!r} is categorical; encode it first, such as with OneHotEncoder"
+                )
         check_classification_targets(y)
         values, labels, _ = self._check_X_y(X, y)
         return values.toarray() if sparse.issparse(values) else values, labels

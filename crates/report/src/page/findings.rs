@@ -2,7 +2,7 @@
 
 use crate::Comparison;
 use crate::slice::{Selection, Slice};
-use crate::text::{Units, p_phrase};
+use crate::text::{Units, count, p_phrase};
 use itertools::Itertools;
 use records::{Results, View};
 use stats::{ALPHA, Estimate};
@@ -93,9 +93,19 @@ pub fn ranking(comparison: &Comparison, measure: &str) -> Vec<String> {
 }
 
 /// The winner was picked from `rivals` after seeing the scores, so its p-value is multiplied by their number.
-fn against_nothing(slice: Slice, name: &str, gap: Estimate, test: &str, rivals: usize) -> String {
+fn against_nothing(
+    slice: Slice,
+    name: &str,
+    gap: Estimate,
+    test: &str,
+    rivals: usize,
+    is_mixed: bool,
+) -> String {
     let (units, p) = (Units::of(slice.metric), (gap.p * rivals as f64).min(1.0));
     let verdict = match (p < ALPHA, slice.merit(gap.mean) > 0.0) {
+        (true, _) if is_mixed => {
+            "differs from doing nothing one way on most data sets and the other way on average"
+        }
         (true, true) => "beats doing nothing",
         (true, false) => "does worse than doing nothing",
         (false, _) => "cannot be told apart from doing nothing",
@@ -135,13 +145,19 @@ fn across_datasets(slice: Slice) -> Option<Vec<String>> {
         .and_then(|(&best, nothing)| slice.comparison(&[best, nothing]))
     {
         let gap = Estimate { p: pair.pairs[0].p_wilcoxon, ..pair.mean_difference(0, 1) };
+        let (wins, losses) = pair.wins_and_losses(0, 1);
+        // Wilcoxon's test follows most data sets, and one outlier can pull the mean the other way.
+        let is_mixed = (wins > losses) != (slice.merit(gap.mean) > 0.0);
         sentences.push(against_nothing(
             slice,
             &experiment.samplers[rivals[0]].label,
             gap,
             "Wilcoxon's test",
             rivals.len(),
+            is_mixed,
         ));
+        sentences
+            .push(format!("It is ahead on {} and behind on {losses}.", count(wins, "data set")));
     }
     (!sentences.is_empty()).then_some(sentences)
 }
@@ -197,8 +213,9 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
             slice,
             label(rivals[0]),
             gap,
-            "corrected t-test on the folds",
+            "corrected t-test",
             rivals.len(),
+            false,
         ));
     }
     Some(sentences)

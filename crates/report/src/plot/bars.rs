@@ -152,8 +152,11 @@ pub fn intervals(selection: &Selection, slice: Slice) -> Figure {
         Figure::new(selection.slice_stem(slice), caption, grid.size(experiment.datasets.len()));
     for (dataset, info) in experiment.datasets.iter().enumerate() {
         let interval = |sampler: usize| {
-            let folds =
-                slice.results.series(slice.id(dataset, sampler)).fold_scores.get(&slice.metric)?;
+            let folds = slice
+                .results
+                .series(slice.id(dataset, sampler))
+                .paired_scores
+                .get(&slice.metric)?;
             let known: Vec<f64> = folds.iter().copied().filter(|score| !score.is_nan()).collect();
             let (mean, margin) = (
                 slice.mean(dataset, sampler)?,

@@ -208,6 +208,8 @@ fn latex(text: &str) -> String {
         '<' => "\\textless{}".to_owned(),
         '>' => "\\textgreater{}".to_owned(),
         '|' => "\\textbar{}".to_owned(),
+        '“' => "``".to_owned(),
+        '”' => "''".to_owned(),
         '±' => "$\\pm$".to_owned(),
         '×' => "$\\times$".to_owned(),
         'χ' => "$\\chi$".to_owned(),

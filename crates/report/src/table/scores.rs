@@ -57,7 +57,7 @@ fn notes(selection: &Selection) -> Vec<String> {
         .samplers
         .iter()
         .filter(|sampler| !sampler.ranked)
-        .map(|sampler| &sampler.label)
+        .map(|sampler| format!("the sampler “{}”", sampler.label))
         .join(", ");
     let outside =
         (!unranked.is_empty()).then(|| format!("Outside the ranks and tests: {unranked}."));

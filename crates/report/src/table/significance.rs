@@ -152,7 +152,7 @@ pub fn tests(selection: &Selection, slice: Slice) -> Sheet {
         .map(str::to_owned)
         .into();
     let reading = format!(
-        "The first sampler's score minus the second's, fold by fold, with Nadeau and Bengio's corrected t-test; {SIGNIFICANT} Combined F is the {}.",
+        "The first sampler's score minus the second's on the same folds, with Nadeau and Bengio's corrected t-test; {SIGNIFICANT} Combined F is the {}.",
         f_test_name(experiment, slice.classifier)
     );
     Sheet {

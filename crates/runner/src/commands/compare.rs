@@ -1,6 +1,6 @@
 use super::reading::Format;
 use crate::note;
-use base::{Error, Result, refuse};
+use base::{Result, refuse};
 use data::{Reader, Source, Table, Values};
 use itertools::Itertools;
 use report::Comparison;
@@ -49,48 +49,65 @@ pub fn run(arguments: Arguments) -> Result<()> {
             folder.display()
         );
     }
+    super::folder::check_usable(&folder)?;
     let tables = report::render_comparison(&folder, &stem, &comparison, super::table_style())?;
     crate::print(&format!("{tables}\nReport: {}\n", folder.join(report::PAGE).display()))
 }
 
+/// Rows that start with one of these words sum up the others.
+const SUMMARIES: [&str; 11] =
+    ["mean", "average", "avg", "median", "total", "sum", "rank", "ranks", "wins", "sd", "std"];
+/// Our own tables put these beside each method's column.
+const DETAILS: [&str; 4] = [" sd", " published", " difference", " fallback"];
+
 fn read_scores(table: &Table, source: &Source) -> Result<(Vec<String>, Vec<Vec<f64>>)> {
-    const SUMMARIES: [&str; 9] = [
-        "mean",
-        "average",
-        "avg",
-        "median",
-        "total",
-        "rank",
-        "average rank",
-        "mean rank",
-        "avg. rank",
-    ];
+    let (reader, names) = (Reader { table, source }, &table.names);
     let ignored: Vec<usize> = source.ignore.iter().map(|name| table.column(name)).try_collect()?;
-    let reader = Reader { table, source };
-    // A first column of fractions is a method, in a table without names of data sets.
-    let is_scores = |values: &Result<Values>| matches!(values, Ok(Values::Numbers(numbers, _)) if numbers.iter().any(|number| number.fract() != 0.0));
-    let first = usize::from(!reader.infer(&[(0, true)]).iter().any(is_scores));
-    let columns = (first..table.names.len())
-        .filter(|column| !ignored.contains(column))
+    let is_detail = |name: &String| {
+        DETAILS
+            .iter()
+            .filter_map(|suffix| name.strip_suffix(suffix))
+            .any(|method| names.iter().any(|name| name == method))
+    };
+    let first = usize::from(names_data_sets(&reader));
+    let columns = (first..names.len())
+        .filter(|column| !ignored.contains(column) && !is_detail(&names[*column]))
         .map(|column| (column, true))
         .collect_vec();
-    let (summaries, rows): (Vec<usize>, Vec<usize>) = (0..table.rows())
-        .partition(|&row| SUMMARIES.contains(&table.cell(row, 0).to_lowercase().as_str()));
-    summaries.iter().for_each(|&row| {
-        note!("left out the row {:?}, which is a summary and not a data set", table.cell(row, 0))
-    });
+    note!(
+        "methods: {}",
+        columns.iter().map(|&(column, _)| format!("{:?}", names[column])).join(", ")
+    );
+
+    let first_word =
+        |row: usize| table.cell(row, 0).split([' ', '.', ':']).next().unwrap_or("").to_lowercase();
+    let (summaries, rows): (Vec<usize>, Vec<usize>) =
+        (0..table.rows()).partition(|&row| SUMMARIES.contains(&first_word(row).as_str()));
+    for row in summaries {
+        note!("left out the row {:?}, which is a summary and not a data set", table.cell(row, 0));
+    }
     let mut scores = vec![Vec::new(); rows.len()];
     for (values, &(column, _)) in reader.infer(&columns).into_iter().zip(&columns) {
         let Values::Numbers(numbers, _) = values? else {
             unreachable!("these columns are read as numbers or refused")
         };
         if let Some(&row) = rows.iter().find(|&&row| numbers[row].is_nan()) {
-            return Err(Error::Input(format!(
+            refuse!(
                 "{}: the score is missing; fill it in, remove the row, or --ignore the column",
                 table.place(row, column)
-            )));
+            );
         }
         scores.iter_mut().zip(&rows).for_each(|(scores, &row)| scores.push(numbers[row]));
     }
-    Ok((columns.iter().map(|&(column, _)| table.names[column].clone()).collect(), scores))
+    Ok((columns.iter().map(|&(column, _)| names[column].clone()).collect(), scores))
+}
+
+/// Whether the first column is text or numbers the data sets. Otherwise it is a method's scores.
+fn names_data_sets(reader: &Reader) -> bool {
+    let Ok(Values::Numbers(numbers, _)) = reader.infer(&[(0, true)]).remove(0) else { return true };
+    let heading = reader.table.names[0].to_lowercase();
+    let is_headed_so = ["data", "set", "task", "problem"].iter().any(|word| heading.contains(word))
+        || heading.ends_with("id");
+    numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+        || (is_headed_so && numbers.iter().all(|number| number.fract() == 0.0))
 }

@@ -12,8 +12,9 @@ pub fn with_suffix(folder: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-pub fn holds_fuller_run(folder: &Path, run: &Run) -> bool {
-    Manifest::read(folder).is_ok_and(|held| held.run.is_some_and(|held| held.is_fuller_than(run)))
+/// The run in `folder`, if it is fuller than this one.
+pub fn fuller_run(folder: &Path, run: &Run) -> Option<Run> {
+    Manifest::read(folder).ok()?.run.filter(|held| held.is_fuller_than(run))
 }
 
 /// Refuses, before any work is done, a folder that cannot be written or whose contents would be lost.
@@ -31,9 +32,13 @@ pub fn check_usable(folder: &Path) -> Result<()> {
         csv::Reader::from_path(folder.join(name))
             .is_ok_and(|mut file| !file.headers().is_ok_and(sheets::is_own_header))
     };
+    let page = std::fs::read(folder.join(report::PAGE))
+        .is_ok_and(|page| !report::is_own_page(&page))
+        .then_some(report::PAGE);
     match [sheets::SCORES, sheets::FOLDS, sheets::RECALLS, sheets::PREDICTIONS]
         .into_iter()
         .find(is_foreign)
+        .or(page)
     {
         Some(name) => refuse!(
             "{} is not a results file and would be overwritten; choose another --out",

@@ -41,6 +41,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
         );
         source.ignore.push(name);
     }
+    for name in dataset
+        .counters()
+        .filter(|name| dataset.features.len() > 1 && !source.numeric.contains(name))
+        .collect_vec()
+    {
+        note!("  {name:?} counts up by one, like a row number, so the experiment ignores it");
+        source.ignore.push(name.clone());
+    }
     source.target = Some(dataset.target.clone());
     let entry = toml::Value::try_from(&source).map_err(|cause| Error::Input(cause.to_string()))?;
 

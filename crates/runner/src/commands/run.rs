@@ -81,7 +81,11 @@ impl RunOptions {
             .clone()
             .unwrap_or_else(|| Path::new(folder::RESULTS).join(document.stem() + &suffix));
         folder::check_usable(&path)?;
-        if !flags.is_empty() && self.out.is_some() && folder::holds_fuller_run(&path, run) {
+        // An edited file replaces its own results. Flags, on either side, make a different run.
+        let is_scaled = |run: &Run| run.arguments.len() > 1;
+        if self.out.is_some()
+            && folder::fuller_run(&path, run).is_some_and(|held| is_scaled(&held) || is_scaled(run))
+        {
             refuse!(
                 "{} holds a fuller run than this one; choose another --out, or remove the folder",
                 path.display()
@@ -114,8 +118,9 @@ pub fn run(file: &Path, options: &RunOptions, mode: &Mode, registry: &Registry) 
         return session.run_shard(shard, &signals::interrupted);
     }
     let path = session.results_folder()?;
-    if !mode.collect {
-        session.fit(&signals::interrupted)?;
+    match mode.collect {
+        true => session.progress.adopt_failures(&session.plan),
+        false => session.fit(&signals::interrupted)?,
     }
     signals::nothing_to_lose();
     let finished = session.write(path)?;
@@ -125,7 +130,9 @@ pub fn run(file: &Path, options: &RunOptions, mode: &Mode, registry: &Registry) 
     let mut problems = failure_lines(&finished.failures);
     problems.extend(finished.is_partial.then(|| match finished.folder {
         Some(_) => format!("{stopped}, so the results are partial; run again to resume"),
-        None => format!("{stopped} before one repeat was finished; run again to resume"),
+        None => format!(
+            "{stopped}, and no repeat is finished, so nothing was written; run again to resume"
+        ),
     }));
     if problems.is_empty() { Ok(()) } else { Err(Error::Failed(problems.join("\n"))) }
 }
@@ -166,6 +173,11 @@ impl<'a> Session<'a> {
         let plan = pool.install(|| config::load(document, registry, &options.scaling))?;
         for (info, dataset) in plan.experiment.datasets.iter().zip(&plan.datasets) {
             note!("{}: {}", info.name, dataset.summary());
+            for name in dataset.counters() {
+                note!(
+                    "  warning: {name:?} counts up by one. If it only numbers the rows, add it to `ignore`: it may give the class away"
+                );
+            }
             let small = info
                 .classes
                 .iter()
@@ -287,7 +299,7 @@ impl<'a> Session<'a> {
         if is_partial {
             (run.partial_of, run.experiment.validation.repeats) = (Some(planned), finished);
             while (options.out.is_none() && !path.to_string_lossy().ends_with("-partial"))
-                || folder::holds_fuller_run(&path, &run)
+                || folder::fuller_run(&path, &run).is_some()
             {
                 path = folder::with_suffix(&path, "-partial");
             }

@@ -97,7 +97,7 @@ pub fn load(
             let (units, what) = dataset.groups.as_ref().and_then(|groups| groups.iter().max()).map_or((dataset.labels.len(), "rows"), |last| (last + 1, "groups"));
             document.require(&place, units >= folds, || format!("`{name}` has {units} {what}, too few for {folds} folds; lower `folds` under [validation]"))?;
             let (checksum, classes, class_counts) = (dataset.checksum(), dataset.classes.clone(), dataset.class_counts());
-            Ok((DatasetInfo { name, checksum, classes, class_counts, folds, file: file.map(portable) }, dataset))
+            Ok((DatasetInfo { name, checksum, classes, class_counts, positive: dataset.positive, folds, file: file.map(portable) }, dataset))
         })
         .collect();
     loaded.into_iter().collect()

@@ -104,10 +104,10 @@ impl SeriesWriter<'_> {
                 .iter()
                 .map(|metric| score(metric).map(|score| score.to_string()).unwrap_or_default()),
         );
-        let mut details: [String; 6] = Default::default();
+        let mut details: [String; 7] = Default::default();
         match cell {
-            Err(cause) => details[5].clone_from(cause),
-            Ok(Outcome { chosen, before, after, fallbacks, .. }) => {
+            Err(cause) => details[6].clone_from(cause),
+            Ok(Outcome { chosen, evidence, before, after, fallbacks, .. }) => {
                 let sampler = &plan.samplers[id.sampler];
                 let describe = |(class, what): &(Option<usize>, String)| {
                     class
@@ -120,7 +120,8 @@ impl SeriesWriter<'_> {
                     .clone_from(&sampler.candidates[sampler.tried[id.classifier][chosen.0]].shown);
                 details[1].clone_from(&plan.classifiers[id.classifier].shown[chosen.1]);
                 (details[2], details[3]) = (before.iter().join(" "), after.iter().join(" "));
-                details[4] = fallbacks.iter().map(describe).join(SEPARATOR);
+                details[4] = evidence.confusion.to_string();
+                details[5] = fallbacks.iter().map(describe).join(SEPARATOR);
             }
         }
         row.extend(details);

@@ -2,9 +2,9 @@
 
 use super::{Evaluator, Plan, Task};
 use itertools::Itertools;
-use rayon::prelude::*;
 use samplers::Train;
 use std::collections::HashMap;
+use std::sync::Mutex;
 use std::time::Instant;
 
 /// Larger sets are timed on this many rows and on a quarter of that, and the growth is extended.
@@ -39,7 +39,21 @@ pub fn estimate_seconds(plan: &Plan, pending: impl Iterator<Item = (Task, Vec<us
         let exponent = (probed / total(PROBED_ROWS / 4)).log(4.0).clamp(1.0, 2.0);
         probed * (rows as f64 / PROBED_ROWS as f64).powf(exponent)
     };
-    by_dataset.into_par_iter().map(seconds).sum()
+    // Each probe has a pool of one thread. In a shared pool, a fit that waits for its own parallel
+    // parts would take on other probes and be charged for them.
+    let queue = Mutex::new(by_dataset.into_iter());
+    let drain = || {
+        std::iter::from_fn(|| queue.lock().ok()?.next())
+            .map(seconds)
+            .fold(0.0, |sum, more| sum + more)
+    };
+    let alone = |_: rayon::BroadcastContext| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(1)
+            .build()
+            .map_or_else(|_| drain(), |pool| pool.install(drain))
+    };
+    rayon::broadcast(alone).into_iter().sum()
 }
 
 struct Probe<'a> {

@@ -75,7 +75,11 @@ impl<'a> Evaluator<'a> {
                 evidence: self.evidence(&split, &prediction, Metric::ALL),
                 before: train.counts(),
                 after: resampled.data.class_counts(),
-                fallbacks: own.clone().chain(in_tuning_only).collect(),
+                fallbacks: own
+                    .clone()
+                    .chain(in_tuning_only)
+                    .chain(prediction.fallback.map(|what| (None, what.to_owned())))
+                    .collect(),
                 seconds: 0.0,
             })
         };

@@ -15,11 +15,24 @@ use std::time::{Duration, Instant};
 /// How a run stands.
 pub struct Progress {
     pub cache: Cache,
-    /// Failures are not cached: their cause may be gone by the next run.
+    /// The cells that this run has given up on, with the causes.
     pub failures: HashMap<Key, String>,
 }
 
 impl Progress {
+    /// For a run that fits nothing: takes earlier runs' failures as its own.
+    pub fn adopt_failures(&mut self, plan: &Plan) {
+        for task in plan.tasks() {
+            for key in plan
+                .missing(task, &self.cache)
+                .into_iter()
+                .map(|classifier| plan.key(task, classifier))
+            {
+                self.failures.extend(self.cache.failure(key).map(|cause| (key, cause)));
+            }
+        }
+    }
+
     /// How many repeats from the first have no cell that is still to be run.
     pub fn finished_repeats(&self, plan: &Plan) -> usize {
         let is_open = |task: &Task| {
@@ -93,14 +106,12 @@ pub fn execute(
             Ok((task, classifiers, outcomes)) => {
                 for (&classifier, outcome) in classifiers.iter().zip(outcomes) {
                     let key = plan.key(task, classifier);
-                    match outcome {
-                        Ok(outcome) => progress.cache.put(
-                            &plan.experiment.datasets[task.dataset].checksum,
-                            key,
-                            &outcome,
-                        )?,
-                        Err(error) => drop(progress.failures.insert(key, error.to_string())),
-                    }
+                    progress.cache.put(
+                        &plan.experiment.datasets[task.dataset].checksum,
+                        key,
+                        &outcome,
+                    )?;
+                    progress.failures.extend(outcome.err().map(|error| (key, error.to_string())));
                 }
                 meter.advance(plan.cost(task, &classifiers), classifiers.len());
             }
