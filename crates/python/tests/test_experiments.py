@@ -164,3 +164,12 @@ def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4():
     text = command("init", "table4").replace('"@mc-ccr"', '"wine", "zoo"')
     Path("mine.toml").write_text(text + (ROOT / "examples/python/entry.toml").read_text())
     assert re.search(r"SMOTE-IPF +none +Jitter\n", command("mine.toml", "--quick"))
+
+
+def test_the_python_pages_examples_run():
+    page = (ROOT / "docs" / "python.md").read_text()
+    blocks = re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL)
+    done = subprocess.run(
+        [sys.executable, "-c", "\n".join(blocks)], capture_output=True, text=True, check=True
+    )
+    assert re.fullmatch(r"\{'none': [\d.]+, 'smote': [\d.]+\}\n", done.stdout)

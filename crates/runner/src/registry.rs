@@ -124,6 +124,17 @@ mod tests {
     }
 
     #[test]
+    fn a_registered_classifier_replaces_its_namesake_and_its_cells() {
+        let (before, after) = (
+            Registry::builtin(),
+            Registry::builtin().with_classifier::<classifiers::Cart>("new code"),
+        );
+        let of =
+            |registry: &Registry| registry.fingerprint(&registry.classifier("cart").unwrap().about);
+        assert!(after.classifiers.len() == before.classifiers.len() && of(&before) != of(&after));
+    }
+
+    #[test]
     fn other_samplers_leave_a_fingerprint_alone() {
         let (all, mut fewer) = (Registry::builtin(), Registry::builtin());
         fewer.samplers.retain(|entry| entry.about.name == "mdo");
