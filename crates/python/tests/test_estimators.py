@@ -35,7 +35,6 @@ def cannot_apply(sampler):
         "SMOTEENN": cleans,
         "SMOTEIPF": cleans,
         "SMOTETomek": cleans,
-        "StaticSMOTE": {balances: "by definition it does not balance"},
     }.get(type(sampler).__name__, {})
 
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from typing_extensions import Self
-
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from ._methods import Method
 
 # Threads inside a method would compete with the runner's, and change the order of its sums.
@@ -29,7 +29,7 @@ class Host:
         self._all: list[Any] = []
         self._is_open = True
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Self":
         sys.path.extend(self._folders)
         return self
 
