@@ -113,6 +113,8 @@ def test_run_can_be_interrupted():
         datasets=["yeast"],
         validation={"repeats": 9000},
     )
+    # A shell starts background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         skewbench.run(endless, out="r")
