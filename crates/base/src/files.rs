@@ -58,6 +58,13 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     file.finish()
 }
 
+/// Whether both paths lead to one existing file.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    first
+        .canonicalize()
+        .is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
+}
+
 /// Deletes the scratch files that killed processes left in `folder`.
 pub fn remove_abandoned(folder: &Path) {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();

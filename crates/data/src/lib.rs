@@ -8,6 +8,7 @@ mod column;
 mod dataset;
 mod encode;
 pub mod folds;
+mod interpret;
 mod number;
 mod read;
 mod source;

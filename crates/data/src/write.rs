@@ -1,7 +1,7 @@
 //! Writes resampled rows in the shape of the file that they came from.
 
 use crate::{Dataset, Decimal, Encoder, Table, number};
-use base::files::PendingFile;
+use base::files::{self, PendingFile};
 use base::{Error, Labelled, Result, refuse};
 use rayon::prelude::*;
 use std::io::Write;
@@ -46,10 +46,7 @@ enum Cell<'a> {
 impl Destination {
     pub fn new(path: &Path, input: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if path
-            .canonicalize()
-            .is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
-        {
+        if files::is_same(path, input) {
             refuse!("{} is the input file; choose another name for the output", path.display());
         }
         if !["csv", "tsv", "txt", "xlsx"].contains(&extension.as_str()) || path.is_dir() {

@@ -2,9 +2,22 @@ use crate::Rows;
 
 const LANES: usize = 32;
 
+/// Stores each `ROWS` rows column by column, so that one vector holds a column of all of them.
+pub fn in_blocks<T: Copy + Default, const ROWS: usize>(
+    rows: impl ExactSizeIterator<Item = impl IntoIterator<Item = T>>,
+    columns: usize,
+) -> Vec<[T; ROWS]> {
+    let mut blocks = vec![[T::default(); ROWS]; rows.len().div_ceil(ROWS) * columns];
+    for (position, row) in rows.enumerate() {
+        for (column, value) in blocks[position / ROWS * columns..].iter_mut().zip(row) {
+            column[position % ROWS] = value;
+        }
+    }
+    blocks
+}
+
 /// Rows laid out for measuring one point against all of them.
 pub struct ColumnMajor {
-    /// Blocks of `LANES` rows, each stored column by column.
     blocks: Vec<[f64; LANES]>,
     columns: usize,
 }
@@ -12,13 +25,8 @@ pub struct ColumnMajor {
 impl ColumnMajor {
     pub fn new(rows: Rows) -> Self {
         let columns = rows.x.columns();
-        let mut blocks = vec![[0.0; LANES]; rows.len().div_ceil(LANES) * columns];
-        for position in 0..rows.len() {
-            for (column, &value) in rows.get(position).iter().enumerate() {
-                blocks[position / LANES * columns + column][position % LANES] = value;
-            }
-        }
-        Self { blocks, columns }
+        let values = (0..rows.len()).map(|position| rows.get(position).iter().copied());
+        Self { blocks: in_blocks(values, columns), columns }
     }
 
     /// Adds to `sums` the Euclidean distance from each point to each of the first `sums.len()` rows.

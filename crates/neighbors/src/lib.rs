@@ -12,7 +12,7 @@ mod norm;
 mod search;
 mod tile;
 
-pub use columns::ColumnMajor;
+pub use columns::{ColumnMajor, in_blocks};
 pub use nearest::Neighbors;
 pub use norm::{Norm, dot, squared_distance};
 pub use search::{Collector, Hit, Rows, search};

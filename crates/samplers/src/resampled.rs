@@ -126,13 +126,17 @@ impl Resampled {
         self.data.x.row_mut(row)
     }
 
-    /// Sets the flags of every class that would be left with no rows.
-    pub fn spare_last_rows(&mut self, keep: &mut [bool]) {
+    /// Sets the flags of every class that would be left with none of `rows`.
+    pub fn spare_last_rows(
+        &mut self,
+        rows: impl Iterator<Item = usize> + Clone,
+        keep: &mut [bool],
+    ) {
         let mut survives = vec![false; self.data.classes];
-        self.data.y.iter().zip(&*keep).for_each(|(&class, &kept)| survives[class] |= kept);
-        for (row, kept) in keep.iter_mut().enumerate() {
+        rows.clone().for_each(|row| survives[self.data.y[row]] |= keep[row]);
+        for row in rows {
             if !survives[self.data.y[row]] {
-                *kept = true;
+                keep[row] = true;
                 self.report(self.data.y[row], Fallback::NOT_EMPTIED);
             }
         }
@@ -143,7 +147,7 @@ impl Resampled {
         fn flagged<T: Copy>(items: &[T], keep: &[bool]) -> Vec<T> {
             items.iter().zip(keep).filter_map(|(&item, &kept)| kept.then_some(item)).collect()
         }
-        self.spare_last_rows(&mut keep);
+        self.spare_last_rows(0..keep.len(), &mut keep);
         self.data.x.retain(&keep);
         self.data.y = flagged(&self.data.y, &keep);
         self.origins = flagged(&self.origins, &keep);

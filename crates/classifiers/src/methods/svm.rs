@@ -82,15 +82,8 @@ struct Points {
 
 impl Points {
     fn new(space: &Space, x: &Matrix, rows: &[usize]) -> Self {
-        let mut blocks = vec![[0.0; LANES]; rows.len().div_ceil(LANES) * x.columns()];
-        for (position, &row) in rows.iter().enumerate() {
-            for (column, value) in
-                blocks[position / LANES * x.columns()..].iter_mut().zip(space.place(x.row(row)))
-            {
-                column[position % LANES] = value;
-            }
-        }
-        Self { blocks, columns: x.columns() }
+        let placed = rows.iter().map(|&row| space.place(x.row(row)));
+        Self { blocks: neighbors::in_blocks(placed, x.columns()), columns: x.columns() }
     }
 
     fn point(&self, position: usize) -> Vec<f32> {

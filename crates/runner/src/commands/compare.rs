@@ -1,6 +1,6 @@
 use super::reading::Format;
 use crate::note;
-use base::{Result, refuse};
+use base::{Result, files, refuse};
 use data::{Reader, Source, Table, Values};
 use itertools::Itertools;
 use report::Comparison;
@@ -35,12 +35,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let folder = arguments
         .out
         .unwrap_or_else(|| PathBuf::from(super::folder::RESULTS).join(format!("{stem}-compared")));
-    let holds_input = |name: &&str| {
-        folder
-            .join(name)
-            .canonicalize()
-            .is_ok_and(|output| path.canonicalize().is_ok_and(|input| input == output))
-    };
+    let holds_input = |name: &&str| files::is_same(&folder.join(name), path);
     if records::Manifest::exists(&folder)
         || ["pairs.csv", "tables/ranks.csv", "tables/tests.csv"].iter().any(holds_input)
     {

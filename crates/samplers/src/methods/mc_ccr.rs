@@ -101,7 +101,7 @@ impl Sampler for McCcr {
             ccr.fill(&members[class], &radii, targets[class].saturating_sub(members[class].len()));
             keep.resize(output.data.y.len(), true);
             if self.cleaning == Cleaning::Remove {
-                output.spare_last_rows(&mut keep);
+                output.spare_last_rows(0..keep.len(), &mut keep);
             }
 
             if let Some(before) = before {

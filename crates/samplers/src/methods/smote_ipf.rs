@@ -65,13 +65,7 @@ impl Sampler for SmoteIpf {
             self.noisy_rows(&data, &sorted, &rows, &mut rng)
                 .into_iter()
                 .for_each(|row| keep[row] = false);
-            for class in train.classes_by_size() {
-                let own = || rows.iter().filter(|&&row| data.y[row] == class);
-                if own().all(|&row| !keep[row]) {
-                    own().for_each(|&row| keep[row] = true);
-                    output.report(class, crate::Fallback::NOT_EMPTIED);
-                }
-            }
+            output.spare_last_rows(rows.iter().copied(), &mut keep);
             let removed = rows.iter().filter(|&&row| !keep[row]).count();
             quiet = if (removed as f64) < self.p * keep.len() as f64 { quiet + 1 } else { 0 };
         }
