@@ -5,8 +5,9 @@ use crate::foreign::Bridge;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use report::{Comparison, Pair};
-use runner::{Document, Registry, RunOptions, Scaling};
+use runner::{ClassifierBudget, Document, Registry, RunOptions, Scaling};
 use serde_json::json;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -29,10 +30,15 @@ pub fn run(
     host: Py<PyAny>,
 ) -> PyResult<(Option<PathBuf>, Vec<String>)> {
     let get = |name: &str| options.as_any().get_item(name);
+    let budgets: BTreeMap<String, u32> = get("budget_for")?.extract()?;
     let scaling = Scaling {
         quick: get("quick")?.extract()?,
         repeats: get("repeats")?.extract()?,
         budget: get("budget")?.extract()?,
+        budget_for: budgets
+            .into_iter()
+            .map(|(label, budget)| ClassifierBudget { label, budget })
+            .collect(),
     };
     let (out, cache, jobs, predictions) = (
         get("out")?.extract()?,

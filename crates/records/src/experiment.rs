@@ -2,9 +2,10 @@
 
 use crate::{PlotKind, TableKind, View};
 use base::Scale;
-use base::params::Value;
+use base::params::{Settings, Value};
 use metrics::{Evidence, Metric};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -155,7 +156,43 @@ pub struct Method {
     pub quick_budget: Option<usize>,
     /// For a sampler: another that follows it. Its parameters are in the grid as `then.NAME`.
     pub then: Option<String>,
+    /// For a sampler.
+    #[serde(default, skip_serializing_if = "Overrides::is_empty")]
+    pub with: Overrides,
     pub grid: BTreeMap<String, Vec<Value>>,
+}
+
+/// What one sampler's cells do differently from the rest of the experiment. It lets a choice that
+/// is not the sampler's own, such as class weights, be ranked and tested like a sampler.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Overrides {
+    pub scale: Option<Scale>,
+    pub scoring: Option<Scoring>,
+    pub class_weight: Option<String>,
+    pub decision: Option<String>,
+}
+
+impl Overrides {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Those that are parameters of the classifier.
+    pub fn for_classifier(&self) -> Settings {
+        [("class_weight", &self.class_weight), ("decision", &self.decision)]
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.to_owned(), value.as_deref()?.into())))
+            .collect()
+    }
+
+    pub fn apply<'a>(&self, candidates: &'a [Settings]) -> Cow<'a, [Settings]> {
+        let (overrides, mut candidates) = (self.for_classifier(), Cow::Borrowed(candidates));
+        if !overrides.is_empty() {
+            candidates.to_mut().iter_mut().for_each(|settings| settings.extend(overrides.clone()));
+        }
+        candidates
+    }
 }
 
 impl Method {
@@ -164,13 +201,21 @@ impl Method {
     }
 
     pub fn does_nothing(&self) -> bool {
-        self.name == "none" && self.then.is_none()
+        self.name == "none" && self.then.is_none() && self.with.is_empty()
     }
 }
 
 impl Experiment {
     pub fn tuning_metric(&self) -> Metric {
         self.tuning.metric.unwrap_or(self.metrics[0])
+    }
+
+    pub fn scale(&self, sampler: usize) -> Scale {
+        self.samplers[sampler].with.scale.unwrap_or(self.scale)
+    }
+
+    pub fn scoring(&self, sampler: usize) -> Scoring {
+        self.samplers[sampler].with.scoring.unwrap_or(self.validation.scoring)
     }
 
     pub fn repeats(&self, classifier: usize) -> usize {

@@ -10,7 +10,8 @@ mod views;
 
 pub use cache::{Cache, Key, Outcome};
 pub use experiment::{
-    Condition, DatasetInfo, Experiment, Method, Noise, NoiseKind, Scoring, Tuning, Validation,
+    Condition, DatasetInfo, Experiment, Method, Noise, NoiseKind, Overrides, Scoring, Tuning,
+    Validation,
 };
 pub use manifest::{Manifest, Run};
 pub use results::{Results, Series, SeriesId};

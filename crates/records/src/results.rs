@@ -1,7 +1,7 @@
 //! A results folder read back: the only input of reports.
 
 use crate::sheets::{self, SEPARATOR, SERIES_COLUMNS};
-use crate::{DatasetInfo, Experiment, Run, Scoring};
+use crate::{Experiment, Run, Scoring};
 use base::{Error, Result};
 use metrics::{Confusion, Metric};
 use std::collections::{BTreeMap, HashMap};
@@ -49,16 +49,11 @@ impl Results {
         let mut series: HashMap<SeriesId, Series> =
             experiment.series().map(|id| (id, Series::default())).collect();
         let mut read =
-            |file: &str,
-             take: fn(&mut Series, &Experiment, &DatasetInfo, &[&str]) -> Option<()>| {
-                let path = folder.join(file);
-                let mut reader =
-                    csv::Reader::from_path(&path).map_err(|cause| Error::reading(&path, cause))?;
+            |file: &str, take: fn(&mut Series, &Experiment, SeriesId, &[&str]) -> Option<()>| {
+                let (path, mut reader) = sheets::open(folder, file)?;
                 let expected = sheets::columns(file, experiment);
-                if !reader
-                    .headers()
-                    .is_ok_and(|found| found.iter().skip(SERIES_COLUMNS.len()).eq(&expected))
-                {
+                let found = reader.headers().map_err(|cause| Error::reading(&path, cause))?;
+                if !found.iter().skip(SERIES_COLUMNS.len()).eq(&expected) {
                     return Err(Error::reading(
                         &path,
                         "its columns do not match the manifest; run the experiment again",
@@ -70,21 +65,14 @@ impl Results {
                     let (names, rest) = cells.split_at(SERIES_COLUMNS.len());
                     let id =
                         ids.get(&names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>());
-                    id.and_then(|id| {
-                        take(
-                            series.get_mut(id)?,
-                            experiment,
-                            &experiment.datasets[id.dataset],
-                            rest,
-                        )
-                    })
-                    .ok_or_else(|| {
-                        let line = record.position().map_or(0, csv::Position::line);
-                        Error::reading(
-                            &path,
-                            format!("line {line} is damaged or does not match the manifest"),
-                        )
-                    })?;
+                    id.and_then(|&id| take(series.get_mut(&id)?, experiment, id, rest))
+                        .ok_or_else(|| {
+                            let line = record.position().map_or(0, csv::Position::line);
+                            Error::reading(
+                                &path,
+                                format!("line {line} is damaged or does not match the manifest"),
+                            )
+                        })?;
                 }
                 Ok(())
             };
@@ -115,23 +103,14 @@ fn finite(cell: &str) -> Option<f64> {
 }
 
 impl Series {
-    fn take_score(
-        &mut self,
-        experiment: &Experiment,
-        _: &DatasetInfo,
-        cells: &[&str],
-    ) -> Option<()> {
+    fn take_score(&mut self, experiment: &Experiment, _: SeriesId, cells: &[&str]) -> Option<()> {
         let metric = experiment.metrics.iter().find(|metric| metric.name() == cells[1])?;
         self.scores.entry(*metric).or_default().insert(cells[0].parse().ok()?, finite(cells[2])?);
         Some(())
     }
 
-    fn take_fold(
-        &mut self,
-        experiment: &Experiment,
-        dataset: &DatasetInfo,
-        cells: &[&str],
-    ) -> Option<()> {
+    fn take_fold(&mut self, experiment: &Experiment, id: SeriesId, cells: &[&str]) -> Option<()> {
+        let dataset = &experiment.datasets[id.dataset];
         let (scores, details) = cells[2..].split_at(experiment.metrics.len());
         for (metric, score) in experiment.metrics.iter().zip(scores) {
             self.fold_scores.entry(*metric).or_default().push(if score.is_empty() {
@@ -160,7 +139,7 @@ impl Series {
         self.folds += 1;
         self.confusions.push(Confusion::parse(confusion, dataset.classes.len())?);
         if self.confusions.len() == dataset.folds {
-            self.end_repeat(experiment.validation.scoring, dataset.positive);
+            self.end_repeat(experiment.scoring(id.sampler), dataset.positive);
         }
         Some(())
     }
@@ -177,7 +156,7 @@ impl Series {
         }
     }
 
-    fn take_recall(&mut self, _: &Experiment, _: &DatasetInfo, cells: &[&str]) -> Option<()> {
+    fn take_recall(&mut self, _: &Experiment, _: SeriesId, cells: &[&str]) -> Option<()> {
         self.recalls.insert(cells[0].to_owned(), finite(cells[1])?);
         Some(())
     }

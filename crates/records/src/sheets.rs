@@ -3,6 +3,9 @@
 use crate::{Experiment, SeriesId};
 use base::files::PendingFile;
 use base::{Error, Result};
+use flate2::read::MultiGzDecoder;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub const SCORES: &str = "scores.csv";
@@ -61,6 +64,17 @@ pub fn series_cells(experiment: &Experiment, id: SeriesId) -> [String; 5] {
         condition.level.to_string(),
         condition.classes.map_or_else(|| "all".to_owned(), |classes| classes.to_string()),
     ]
+}
+
+/// Opens one of the files, or else its gzipped copy, and says which.
+pub(crate) fn open(folder: &Path, file: &str) -> Result<(PathBuf, csv::Reader<Box<dyn Read>>)> {
+    let (plain, packed) = (folder.join(file), folder.join(format!("{file}.gz")));
+    let is_packed = !plain.exists() && packed.exists();
+    let path = if is_packed { packed } else { plain };
+    let file = File::open(&path).map_err(|cause| Error::reading(&path, cause))?;
+    let text: Box<dyn Read> =
+        if is_packed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    Ok((path, csv::Reader::from_reader(text)))
 }
 
 /// Writes one of the files, which appears only when it is whole.

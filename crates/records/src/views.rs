@@ -14,6 +14,8 @@ pub enum TableKind {
     Shaffer,
     /// Every pair of samplers, by every test that applies.
     Tests,
+    /// Chosen pairs of samplers: each difference with its interval.
+    Differences,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -58,6 +60,9 @@ pub struct View<Kind> {
     pub reference: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<PairedTest>,
+    /// Labels of samplers, for a table of differences; by default each other one and `reference`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pairs: Vec<[String; 2]>,
     /// A CSV file with the table's row and column labels.
     pub published: Option<String>,
     /// Its contents, so that a results folder needs no other file.
@@ -69,7 +74,7 @@ pub type Published = Vec<Vec<String>>;
 
 impl<Kind> View<Kind> {
     pub fn new(kind: Kind) -> Self {
-        let (metrics, classifiers, noise, tests) = Default::default();
+        let (metrics, classifiers, noise, tests, pairs) = Default::default();
         Self {
             kind,
             name: String::new(),
@@ -79,6 +84,7 @@ impl<Kind> View<Kind> {
             noise,
             reference: None,
             tests,
+            pairs,
             published: None,
             published_values: None,
         }

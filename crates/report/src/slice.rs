@@ -114,6 +114,31 @@ impl<'a> Selection<'a> {
         self.file_stem(Some(slice.metric), Some(slice.classifier), Some(slice.condition))
     }
 
+    /// For a table that stacks classifiers and noise settings: those that vary, and then `name`.
+    pub fn row_label(&self, classifier: usize, condition: usize, name: &str) -> String {
+        let experiment = self.experiment();
+        let classifier =
+            (self.classifiers.len() > 1).then(|| experiment.classifiers[classifier].label.clone());
+        let noise = (self.conditions.len() > 1).then(|| noise_label(experiment, condition));
+        classifier.into_iter().chain(noise).chain([name.to_owned()]).join(", ")
+    }
+
+    /// The caption of such a table, which names what does not vary.
+    pub fn summary_caption(&self, subject: &str) -> String {
+        let experiment = self.experiment();
+        let mut shown = match &experiment.datasets[..] {
+            [only] => format!("{subject} on {}", only.name),
+            several => format!("{subject} averaged over {}", count(several.len(), "data set")),
+        };
+        if let [classifier] = self.classifiers[..] {
+            shown += &format!(" with {}", experiment.classifiers[classifier].label);
+        }
+        if let ([condition], false) = (&self.conditions[..], experiment.noise.levels == [0.0]) {
+            shown += &format!(" at {}", noise_label(experiment, *condition));
+        }
+        self.caption(&shown, &self.classifiers)
+    }
+
     /// The view's title, what is shown, and the protocol that was really run.
     pub fn caption(&self, shown: &str, classifiers: &[usize]) -> String {
         let title = self
@@ -151,9 +176,17 @@ pub fn protocol(results: &Results, classifiers: &[usize]) -> String {
     let details = [
         (uses(|file| file.fold.is_some()), " on fixed folds"),
         (uses(|file| file.group.is_some()), " by group"),
-        (experiment.validation.scoring == Scoring::PerFold, ", scored fold by fold"),
     ];
     text.extend(details.into_iter().filter_map(|(applies, detail)| applies.then_some(detail)));
+    let per_fold = (0..experiment.samplers.len())
+        .filter(|&sampler| experiment.scoring(sampler) == Scoring::PerFold)
+        .map(|sampler| format!("“{}”", experiment.samplers[sampler].label))
+        .collect_vec();
+    match per_fold.len() {
+        0 => {}
+        count if count == experiment.samplers.len() => text += ", scored fold by fold",
+        _ => text += &format!(" (scored fold by fold for {})", per_fold.join(", ")),
+    }
     let tunes_samplers = experiment.samplers.iter().any(|sampler| sampler.is_tuned());
     if tunes_samplers
         || classifiers.iter().any(|&classifier| experiment.classifiers[classifier].is_tuned())
@@ -263,7 +296,15 @@ impl<'a> Slice<'a> {
         )
     }
 
-    /// The corrected t-test of those differences.
+    /// The first sampler's score minus the second's: over the data sets, or the folds of the only one.
+    pub fn difference(&self, pair: [usize; 2]) -> Option<stats::Estimate> {
+        match self.experiment().datasets.len() {
+            1 => self.paired_t(0, pair),
+            _ => Some(self.comparison(&pair)?.mean_difference(0, 1)),
+        }
+    }
+
+    /// The corrected t-test of [`Self::fold_differences`].
     pub fn paired_t(&self, dataset: usize, pair: [usize; 2]) -> Option<stats::Estimate> {
         stats::corrected_t(
             &self.fold_differences(dataset, pair)?.concat(),

@@ -24,6 +24,11 @@ impl Units {
         format!("{:+.*}", self.decimals, value * self.factor)
     }
 
+    /// `+1.20 (+0.40 to +2.00)`.
+    pub fn with_interval(self, estimate: stats::Estimate) -> String {
+        format!("{} ({})", self.signed(estimate.mean), self.interval(estimate))
+    }
+
     pub fn interval(self, estimate: stats::Estimate) -> String {
         format!(
             "{} to {}",

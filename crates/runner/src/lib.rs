@@ -17,7 +17,7 @@ mod shipped;
 
 pub use cli::{main, run_arguments};
 pub use commands::run::{Finished, RunOptions, run_experiment};
-pub use config::{Document, Scaling};
+pub use config::{ClassifierBudget, Document, Scaling};
 pub use registry::{Foreign, Registry};
 
 /// Progress and notes go to stderr, and a closed pipe there is no reason to stop.

@@ -43,6 +43,7 @@ def run(
     quick: bool = False,
     repeats: int | None = None,
     budget: int | None = None,
+    budget_for: Mapping[str, int] | None = None,
     predictions: bool = False,
 ) -> Records:
     """Runs an experiment file, or a dict with the same keys, as the command does.
@@ -55,7 +56,12 @@ def run(
         text = tomli_w.dumps(_plain(experiment))
         experiment = f"experiment-{hashlib.sha256(text.encode()).hexdigest()[:8]}.toml"
     options = {"out": out, "cache": cache, "jobs": jobs, "predictions": predictions}
-    scaling = {"quick": quick, "repeats": repeats, "budget": budget}
+    scaling = {
+        "quick": quick,
+        "repeats": repeats,
+        "budget": budget,
+        "budget_for": dict(budget_for or {}),
+    }
     with Host([Path(experiment).parent]) as host:
         folder, failures = _native.run(experiment, text, options | scaling, host)
     with (folder / "scores.csv").open(newline="", encoding="utf-8") as file:

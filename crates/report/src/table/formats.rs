@@ -140,12 +140,13 @@ impl Sheet {
             value.map(|value| format!("{:?}", format!("{value:.9e}").parse().unwrap_or(value)))
         }
         type Part = (&'static str, fn(&Cell) -> Option<String>);
-        let parts: [Part; 6] = [
+        let parts: [Part; 7] = [
             ("", |cell| {
                 number(cell.value).or(cell.text.as_deref().map(inert)).or(Some(String::new()))
             }),
             (" verdict", |cell| Some(cell.text.as_ref()?.split_once(", ")?.0.to_owned())),
             (" sd", |cell| number(cell.sd)),
+            (" margin", |cell| number(cell.margin)),
             (" published", |cell| number(cell.published)),
             (" difference", |cell| number(Some(cell.value? - cell.published?))),
             (" fallback", |cell| cell.had_fallback.then(|| "yes".to_owned())),

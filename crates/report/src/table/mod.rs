@@ -1,5 +1,6 @@
 //! Tables: built once as a [`Sheet`], then written in each format.
 
+mod differences;
 mod formats;
 mod scores;
 mod significance;
@@ -34,6 +35,8 @@ pub struct Cell {
     /// In the units shown.
     pub value: Option<f64>,
     pub sd: Option<f64>,
+    /// Half the width of its 95% interval.
+    pub margin: Option<f64>,
     pub decimals: usize,
     /// Shown in place of the value.
     pub text: Option<String>,
@@ -134,6 +137,7 @@ pub fn from_view(results: &Results, view: &View<TableKind>) -> Vec<Sheet> {
             .collect(),
         TableKind::Means => vec![scores::means(&selection)],
         TableKind::Shaffer => vec![significance::shaffer(&selection)],
+        TableKind::Differences => vec![differences::sheet(&selection, &view.pairs)],
         TableKind::Tests => selection
             .slices()
             .into_par_iter()

@@ -1,8 +1,8 @@
 //! Tables of scores.
 
 use super::{Cell, Row, Sheet, significance};
-use crate::slice::{Selection, Slice, noise_label};
-use crate::text::{Units, count};
+use crate::slice::{Selection, Slice};
+use crate::text::Units;
 use itertools::{Itertools, iproduct};
 use stats::Friedman;
 
@@ -113,31 +113,16 @@ pub fn means(selection: &Selection) -> Sheet {
             .map(|&metric| per_sampler(selection.slice(metric, classifier, condition), &all))
             .collect();
         for (sampler, method) in experiment.samplers.iter().enumerate() {
-            let classifier = (selection.classifiers.len() > 1)
-                .then(|| experiment.classifiers[classifier].label.clone());
-            let noise =
-                (selection.conditions.len() > 1).then(|| noise_label(experiment, condition));
-            let label =
-                classifier.into_iter().chain(noise).chain([method.label.clone()]).join(", ");
+            let label = selection.row_label(classifier, condition, &method.label);
             rows.push(Row {
                 ruled: sampler == 0 && !rows.is_empty(),
                 ..Row::new(label, columns.iter().map(|cells| cells[sampler].clone()).collect())
             });
         }
     }
-    let mut shown = match &experiment.datasets[..] {
-        [only] => format!("Scores on {}", only.name),
-        several => format!("Scores averaged over {}", count(several.len(), "data set")),
-    };
-    if let [classifier] = selection.classifiers[..] {
-        shown += &format!(" with {}", experiment.classifiers[classifier].label);
-    }
-    if let ([condition], false) = (&selection.conditions[..], experiment.noise.levels == [0.0]) {
-        shown += &format!(" at {}", noise_label(experiment, *condition));
-    }
     Sheet {
         name: selection.name.clone(),
-        caption: selection.caption(&shown, &selection.classifiers),
+        caption: selection.summary_caption("Scores"),
         corner: "Method".to_owned(),
         columns: selection
             .metrics

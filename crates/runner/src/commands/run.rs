@@ -74,12 +74,9 @@ impl RunOptions {
 
     /// The folder for a run that finishes, once it is known to be safe.
     pub(super) fn results_folder(&self, document: &Document, run: &Run) -> Result<PathBuf> {
-        let flags = self.scaling.arguments();
-        let suffix: String = flags.iter().map(|part| part.replace("--", "-")).collect();
-        let path = self
-            .out
-            .clone()
-            .unwrap_or_else(|| Path::new(folder::RESULTS).join(document.stem() + &suffix));
+        let path = self.out.clone().unwrap_or_else(|| {
+            Path::new(folder::RESULTS).join(document.stem() + &self.scaling.suffix())
+        });
         folder::check_usable(&path)?;
         // An edited file replaces its own results. Flags, on either side, make a different run.
         let is_scaled = |run: &Run| run.arguments.len() > 1;

@@ -113,7 +113,7 @@ fn differences(plan: &Plan, results: &Results, id: SeriesId, repeat: usize) -> V
             stored,
             whole
                 .as_ref()
-                .and_then(|folds| experiment.validation.scoring.score(folds, metric, positive)),
+                .and_then(|folds| experiment.scoring(id.sampler).score(folds, metric, positive)),
         );
         for (fold, evidence) in evidence.iter().enumerate() {
             let stored = series

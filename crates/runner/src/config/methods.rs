@@ -4,8 +4,8 @@ use super::Document;
 use crate::Registry;
 use base::params::{About, Value};
 use base::{Error, Result, limits, refuse, unknown};
-use itertools::Itertools;
-use records::Method;
+use itertools::{Itertools, iproduct};
+use records::{Method, Overrides};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ impl Role {
 
     fn own_keys(self) -> &'static [&'static str] {
         match self {
-            Self::Sampler => &["name", "python", "label", "ranked", "then"],
+            Self::Sampler => &["name", "python", "label", "ranked", "then", "with"],
             Self::Classifier => &["name", "python", "label", "repeats", "budget", "quick_budget"],
         }
     }
@@ -48,6 +48,30 @@ pub fn resolve(
         methods.push(method);
     }
     Ok(methods)
+}
+
+/// Every classifier must take what a sampler's `with` gives it, and leave that to the sampler.
+pub fn check_overrides(
+    document: &Document,
+    registry: &Registry,
+    samplers: &[Method],
+    classifiers: &[Method],
+) -> Result<()> {
+    let check = |classifier: &Method, name: &String, value: &Value| {
+        let about = registry.classifier(&classifier.name)?.about;
+        let param = about.param(name)?;
+        if classifier.grid.get(name).is_some_and(|own| *own != [param.default.clone()]) {
+            refuse!("the classifier `{}` sets `{name}` too; set it in one place", classifier.label);
+        }
+        param.accept(value).map(drop)
+    };
+    for (number, sampler) in samplers.iter().enumerate() {
+        for ((name, value), classifier) in iproduct!(&sampler.with.for_classifier(), classifiers) {
+            check(classifier, name, value)
+                .map_err(|error| document.at(&format!("samplers.{number}.with"), error))?;
+        }
+    }
+    Ok(())
 }
 
 struct Entry<'a> {
@@ -106,7 +130,21 @@ impl Entry<'_> {
         let ranked = self.get("ranked", "true or false")?.unwrap_or(true);
         let (repeats, budget, quick_budget) =
             (self.limit("repeats")?, self.limit("budget")?, self.limit("quick_budget")?);
-        Ok(Method { label, name: about.name, ranked, repeats, budget, quick_budget, then, grid })
+        let (name, with) = (about.name, self.overrides()?);
+        Ok(Method { label, name, ranked, repeats, budget, quick_budget, then, with, grid })
+    }
+
+    fn overrides(&self) -> Result<Overrides> {
+        const KEYS: [&str; 4] = ["scale", "scoring", "class_weight", "decision"];
+        let table: toml::Table =
+            self.get("with", "a table, such as { scale = \"none\" }")?.unwrap_or_default();
+        let overrides = match table.keys().find(|key| !KEYS.contains(&key.as_str())) {
+            Some(key) => Err(unknown("key of `with`", key, KEYS)),
+            None => table
+                .try_into()
+                .map_err(|cause: toml::de::Error| Error::Input(cause.message().to_owned())),
+        };
+        overrides.map_err(|error| self.at("with", error))
     }
 
     fn about(&self) -> Result<About> {

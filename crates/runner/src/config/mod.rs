@@ -3,9 +3,11 @@
 pub mod datasets;
 mod document;
 pub mod methods;
+mod scaling;
 mod views;
 
 pub use document::Document;
+pub use scaling::{ClassifierBudget, Scaling};
 
 use crate::Registry;
 use crate::engine::Plan;
@@ -15,8 +17,6 @@ use methods::Role;
 use metrics::Metric;
 use records::{Experiment, Noise, NoiseKind, PlotKind, TableKind, Tuning, Validation, View};
 use serde::Deserialize;
-
-const QUICK_BUDGET: usize = 4;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,60 +37,6 @@ struct File {
     classifiers: Vec<toml::Table>,
     tables: Option<Vec<View<TableKind>>>,
     plots: Option<Vec<View<PlotKind>>>,
-}
-
-/// Flags that change an experiment's protocol.
-#[derive(Debug, Clone, Default, clap::Args)]
-pub struct Scaling {
-    /// One repeat and a small budget
-    #[arg(long)]
-    pub quick: bool,
-    /// Repeats of the outer cross-validation
-    #[arg(long, value_name = "N")]
-    pub repeats: Option<u32>,
-    /// Most sampler candidates tried per outer fold
-    #[arg(long, value_name = "N")]
-    pub budget: Option<u32>,
-}
-
-impl Scaling {
-    pub fn arguments(&self) -> Vec<String> {
-        let valued = [("--repeats", self.repeats), ("--budget", self.budget)]
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?.to_string()]));
-        self.quick.then(|| "--quick".to_owned()).into_iter().chain(valued.flatten()).collect()
-    }
-
-    fn check(&self) -> Result<()> {
-        for (name, value, most) in
-            [("repeats", self.repeats, limits::REPEATS), ("budget", self.budget, limits::BUDGET)]
-        {
-            if let Some(value) = value.filter(|&value| !(1..=most).contains(&(value as usize))) {
-                base::refuse!(
-                    "`{name}` must be at least 1, and its limit is {most}; it is {value}"
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn apply(&self, experiment: &mut Experiment) {
-        if self.quick {
-            (experiment.validation.repeats, experiment.tuning.budget) =
-                (1, experiment.tuning.budget.min(QUICK_BUDGET));
-            for classifier in &mut experiment.classifiers {
-                classifier.budget = classifier
-                    .budget
-                    .into_iter()
-                    .chain(classifier.quick_budget.filter(|_| self.budget.is_none()))
-                    .min();
-            }
-        }
-        experiment.validation.repeats =
-            self.repeats.map_or(experiment.validation.repeats, |repeats| repeats as usize);
-        experiment.tuning.budget =
-            self.budget.map_or(experiment.tuning.budget, |budget| budget as usize);
-    }
 }
 
 /// Checks everything that can be checked before fitting, the cheapest first.
@@ -122,6 +68,7 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
     check_noise(document, &file.noise)?;
     let samplers = methods::resolve(document, registry, Role::Sampler, &file.samplers)?;
     let classifiers = methods::resolve(document, registry, Role::Classifier, &file.classifiers)?;
+    methods::check_overrides(document, registry, &samplers, &classifiers)?;
 
     let (datasets, data) = datasets::load(document, &file.datasets, file.validation.folds)?;
     for dataset in &datasets {
@@ -148,7 +95,7 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
         tables: Vec::new(),
         plots: Vec::new(),
     };
-    scaling.apply(&mut experiment);
+    scaling.apply(&mut experiment)?;
     views::resolve(document, &mut experiment, file.tables, file.plots)?;
     Plan::new(experiment, data, registry, |place, error| document.at(place, error))
 }

@@ -48,6 +48,7 @@ pub fn resolve(
                 "two data sets and two ranked samplers"
             }
             TableKind::Tests if !several_samplers => "two ranked samplers",
+            TableKind::Differences if experiment.samplers.len() < 2 => "two samplers",
             _ => "",
         };
         document.require(&format!("tables.{number}.kind"), needs.is_empty(), || {
@@ -141,6 +142,12 @@ fn checked<Kind: Serialize>(
             .map(|sampler| experiment.samplers[sampler].label.clone())
             .collect();
         among("reference", "ranked sampler", view.reference.iter().cloned().collect(), ranked)?;
+        let labels = experiment.samplers.iter().map(|method| method.label.clone()).collect();
+        among("pairs", "sampler label", view.pairs.concat(), labels)?;
+        let takes_pairs = kind_name(&view.kind) == kind_name(&TableKind::Differences);
+        document.require(&place("pairs"), takes_pairs || view.pairs.is_empty(), || {
+            "`pairs` belongs to a table of kind \"differences\"".to_owned()
+        })?;
 
         if view.name.is_empty() {
             view.name = kind_name(&view.kind);

@@ -55,7 +55,7 @@ pub fn write_sheets(
                 pooled =
                     Confusion::pool(evidence.iter().map(|fold| &fold.confusion).chain([&pooled]));
                 for &metric in &experiment.metrics {
-                    if let Some(score) = experiment.validation.scoring.score(
+                    if let Some(score) = experiment.scoring(id.sampler).score(
                         &evidence,
                         metric,
                         plan.datasets[id.dataset].positive,

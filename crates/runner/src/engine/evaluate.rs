@@ -183,7 +183,8 @@ impl<'a> Evaluator<'a> {
                 {
                     Err(error) => failures.push(error),
                     Ok(folds) => {
-                        let score = experiment.validation.scoring.score(&folds, metric, positive);
+                        let score =
+                            experiment.scoring(self.task.sampler).score(&folds, metric, positive);
                         let merit = score
                             .map(|score| if metric.lower_is_better() { -score } else { score });
                         best = best
@@ -236,9 +237,10 @@ impl<'a> Evaluator<'a> {
         split: &Split,
     ) -> Vec<Result<Prediction>> {
         let entry = &self.plan.classifiers[classifier].entry;
+        let overrides = &self.plan.experiment.samplers[self.task.sampler].with;
         let predictions = contain("the classifier", || {
             entry.predict_all(
-                candidates,
+                &overrides.apply(candidates),
                 &resampled.data,
                 &split.test,
                 split.seed.child("classifier", 0),

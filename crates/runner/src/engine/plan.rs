@@ -162,12 +162,16 @@ impl Plan {
     }
 
     fn method_key(&self, sampler: usize, classifier: usize) -> Key {
-        let Experiment { seed, scale, tuning, validation, .. } = &self.experiment;
+        let experiment = &self.experiment;
         let tuning = self.is_tuned(sampler, classifier).then_some((
-            tuning.folds,
-            self.experiment.tuning_metric(),
-            validation.scoring,
+            experiment.tuning.folds,
+            experiment.tuning_metric(),
+            experiment.scoring(sampler),
         ));
+        // Feature-dependent noise is drawn in the experiment's scale, whatever the sampler's is.
+        let scales = (experiment.scale, experiment.scale(sampler));
+        let fittings =
+            experiment.samplers[sampler].with.apply(&self.classifiers[classifier].candidates);
         let (sampler, tried, classifier) = (
             &self.samplers[sampler],
             &self.samplers[sampler].tried[classifier],
@@ -179,8 +183,8 @@ impl Plan {
             .collect();
         let code = (env!("SHARED_CODE_HASH"), &sampler.fingerprint, &classifier.fingerprint);
         Key::of(format!(
-            "{code:?} {seed} {scale:?} {tuning:?} {resamplings:?} {:?}",
-            classifier.candidates
+            "{code:?} {} {scales:?} {tuning:?} {resamplings:?} {fittings:?}",
+            experiment.seed
         ))
     }
 

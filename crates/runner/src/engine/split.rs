@@ -1,10 +1,10 @@
 //! The training and test sets of every outer and inner fold.
 //!
-//! Nothing here depends on the sampler or the classifier, so all methods see the same rows and the
-//! same noise. Nothing is learnt from a row that is held out.
+//! All methods see the same rows and the same noise; only the scaling can differ between samplers.
+//! Nothing is learnt from a row that is held out.
 
 use super::{Plan, Task};
-use base::{Labelled, Matrix, Seed};
+use base::{Labelled, Matrix, Scale, Seed};
 use data::{Dataset, Encoder, folds};
 use noise::Flips;
 use records::NoiseKind;
@@ -26,6 +26,7 @@ pub struct OuterFold<'a> {
     labels: Vec<usize>,
     pub train_rows: Vec<usize>,
     pub test_rows: Vec<usize>,
+    scale: Scale,
     seed: Seed,
 }
 
@@ -50,7 +51,8 @@ impl<'a> OuterFold<'a> {
             dataset.labels.clone(),
             repeat.child("fold", task.fold),
         );
-        let mut fold = Self { plan, dataset, values, labels, train_rows, test_rows, seed };
+        let scale = plan.experiment.scale(task.sampler);
+        let mut fold = Self { plan, dataset, values, labels, train_rows, test_rows, scale, seed };
         if plan.conditions[task.condition].level > 0.0 {
             fold.add_noise(plan.conditions[task.condition]);
         }
@@ -118,8 +120,7 @@ impl<'a> OuterFold<'a> {
     }
 
     pub fn split(&self, train: &[usize], test: &[usize], seed: Seed) -> Split {
-        let (encoder, x) =
-            Encoder::fit(self.dataset, &self.values, train, self.plan.experiment.scale);
+        let (encoder, x) = Encoder::fit(self.dataset, &self.values, train, self.scale);
         let train =
             Labelled { x, y: pick(&self.labels, train), classes: self.dataset.classes.len() };
         Split {
