@@ -8,7 +8,9 @@ mod table;
 mod text;
 
 pub use comparison::{Comparison, Pair};
+pub use slice::{Slice, protocol};
 pub use table::Style;
+pub use text::Units;
 
 use base::{Result, files};
 use plot::Figure;

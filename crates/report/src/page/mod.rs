@@ -13,7 +13,8 @@ use minijinja::{Value, context};
 use records::{PlotKind, Results, View};
 
 /// More would make the page too heavy to open. The rest are in the folder.
-const MOST_SHOWN: usize = 24;
+const MOST_TABLES: usize = 96;
+const MOST_PLOTS: usize = 24;
 
 fn sheet_value(sheet: &Sheet) -> Value {
     let cell = |cell: &Cell| context! { shown => cell.shown(), best => cell.best, published => cell.shown_published() };
@@ -23,7 +24,7 @@ fn sheet_value(sheet: &Sheet) -> Value {
 }
 
 fn sheet_values<'a>(sheets: impl IntoIterator<Item = &'a Sheet>) -> Value {
-    sheets.into_iter().take(MOST_SHOWN).map(sheet_value).collect()
+    sheets.into_iter().take(MOST_TABLES).map(sheet_value).collect()
 }
 
 fn figure_values<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> Result<Value> {
@@ -31,7 +32,7 @@ fn figure_values<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> Result<Va
     let value = |figure: &Figure| {
         Ok(context! { caption => figure.caption, svg => Value::from_safe_string(figure.svg()?) })
     };
-    figures.into_iter().take(MOST_SHOWN).map(value).collect()
+    figures.into_iter().take(MOST_PLOTS).map(value).collect()
 }
 
 fn fill(values: Value) -> Result<String> {
@@ -65,7 +66,7 @@ pub fn of_run(
     let selection = Selection::new(results, &View::new(PlotKind::CriticalDifference));
     let mut ranks: Vec<Figure> =
         slices.iter().filter_map(|&slice| plot::ranks_of(&selection, slice)).collect();
-    ranks.truncate(MOST_SHOWN);
+    ranks.truncate(MOST_PLOTS);
     let others = figures
         .iter()
         .filter(|figure| ranks.iter().all(|shown| !figure.caption.ends_with(&shown.caption)));
@@ -78,7 +79,7 @@ pub fn of_run(
         ranks => figure_values(&ranks)?,
         figures => figure_values(others)?,
         tables => sheet_values(sheets),
-        has_more => sheets.len().max(figures.len()) > MOST_SHOWN,
+        has_more => sheets.len() > MOST_TABLES || figures.len() > MOST_PLOTS,
         failures => sheet_values(&details::events(results, "These cells failed, so their scores are missing.", |series| &series.errors)),
         recalls => sheet_values(&slices.iter().filter_map(|&slice| details::recalls(slice)).collect::<Vec<_>>()),
         choices => sheet_values(&slices.iter().flat_map(|&slice| details::choices(slice)).collect::<Vec<_>>()),
