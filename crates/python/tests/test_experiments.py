@@ -49,6 +49,12 @@ def experiment(samplers, classifiers, **more):
     return basics | {"samplers": samplers, "classifiers": classifiers} | more
 
 
+def test_a_classifier_can_be_given_a_lower_budget():
+    tuned = experiment([{"name": "smote", "k": [1, 3, 5]}], [{"name": "cart"}])
+    starved = skewbench.run(tuned, budget_for={"cart": 1})
+    assert starved == skewbench.run(tuned, budget=1) != skewbench.run(tuned)
+
+
 def test_python_methods_are_tuned_seeded_and_match_the_built_in_ones():
     samplers = [
         {"name": "none"},

@@ -137,6 +137,22 @@ fn a_full_disk_stops_the_run_and_keeps_what_was_done() {
 }
 
 #[test]
+#[cfg(unix)]
+fn gzipped_results_are_read_like_plain_ones() {
+    let desk = Desk::with(&[("e.toml", SMALL)]);
+    desk.run("e.toml --out r");
+    let page = desk.read("r/index.html");
+    assert!(Command::new("gzip").arg(desk.path("r/folds.csv")).status().unwrap().success());
+    desk.write("r/index.html", "");
+    desk.run("report r");
+    desk.run("verify r");
+    assert!(desk.read("r/index.html") == page);
+    let packed = std::fs::read(desk.path("r/folds.csv.gz")).unwrap();
+    std::fs::write(desk.path("r/folds.csv.gz"), &packed[..packed.len() / 2]).unwrap();
+    desk.fails("report r", 2, &["folds.csv.gz"]);
+}
+
+#[test]
 fn two_processes_share_a_cache() {
     let desk = Desk::with(&[("e.toml", &longer(10))]);
     let children =

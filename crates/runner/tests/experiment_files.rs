@@ -37,6 +37,20 @@ fn a_bad_file_is_refused_with_its_line_before_any_fitting() {
         ("[0.1, 1.0]", "{ from = 1, to = 1e9, step = 1 }", 11, "limit"),
         ("[0.1, 1.0]", "{ from = 1, to = 2, step = 0 }", 11, "`step` above 0"),
         ("[0.1, 1.0]", "1\ncleaning = \"remov\"", 12, "did you mean `remove`"),
+        ("[0.1, 1.0]", "1\nwith = { scael = \"none\" }", 12, "did you mean `scale`"),
+        ("[0.1, 1.0]", "1\nwith = { decision = \"priors\" }", 12, "did you mean `prior`"),
+        (
+            "[0.1, 1.0]\n[[classifiers]]",
+            "1\nwith = { decision = \"prior\" }\n[[classifiers]]\ndecision = \"prior\"",
+            12,
+            "set it in one place",
+        ),
+        (
+            "[1, 5]",
+            "1\n[[tables]]\nkind = \"differences\"\npairs = [[\"none\", \"ccr\"]]",
+            17,
+            "sampler label",
+        ),
         ("[1, 5]", "[1, 5", 14, "]"),
         ("[1, 5]", "1.5", 14, "a whole number"),
         (

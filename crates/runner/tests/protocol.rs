@@ -58,6 +58,9 @@ fn whatever_a_cell_depends_on_is_in_its_key() {
         ("[validation]", "[tuning]\nfolds = 2\n[validation]", 32),
         ("[validation]", "[noise]\nlevels = [0, 0.1]\n[validation]", 32),
         ("\"avacc\", \"auc\"", "\"avacc\", \"brier\"", 0),
+        ("0.1, 1.0]", "0.1, 1.0]\nwith = { scale = \"none\" }", 16),
+        ("0.1, 1.0]", "0.1, 1.0]\nwith = { scoring = \"per-fold\" }", 16),
+        ("0.1, 1.0]", "0.1, 1.0]\nwith = { decision = \"prior\" }", 16),
         ("0.1, 1.0]", "0.1, 1]\nlabel = \"renamed\"", 0),
     ] {
         desk.write("other.toml", &SMALL.replace(from, to));
@@ -259,6 +262,75 @@ fn then_is_all_that_smote_enn_is() {
         desk.mean_score("results/e", "smote-enn", "cen"),
         desk.mean_score("results/e", "smote+enn", "cen")
     );
+}
+
+#[test]
+fn an_override_gives_one_sampler_what_the_setting_gives_all() {
+    let desk = Desk::with(&[("e.toml", SMALL)]);
+    desk.run("e.toml");
+    let folds = |name: &str, sampler: &str| {
+        let mut rows = desk.rows(&format!("results/{name}/folds.csv"));
+        rows.retain(|row| row["sampler"] == sampler);
+        rows
+    };
+    for (setting, before) in [
+        ("scale = \"none\"", "metrics ="),
+        ("scoring = \"per-fold\"", "folds ="),
+        ("class_weight = \"balanced\"", "k ="),
+        ("decision = \"prior\"", "k ="),
+    ] {
+        desk.write("all.toml", &SMALL.replace(before, &format!("{setting}\n{before}")));
+        let with = format!("name = \"none\"\nwith = {{ {setting} }}");
+        desk.write("one.toml", &SMALL.replace("name = \"none\"", &with));
+        desk.run("all.toml --cache all");
+        desk.run("one.toml --cache one");
+        let score = |name: &str| desk.mean_score(&format!("results/{name}"), "none", "avacc");
+        assert!(score("one") == score("all") && score("one") != score("e"), "{setting}");
+        assert_eq!(folds("one", "none"), folds("all", "none"), "{setting}");
+        assert_eq!(folds("one", "mc-ccr"), folds("e", "mc-ccr"), "{setting}");
+        desk.run("verify results/one --sample 99");
+    }
+}
+
+#[test]
+fn a_budget_for_one_classifier_leaves_the_others_alone() {
+    let desk = Desk::with(&[("e.toml", &format!("{SMALL}[[classifiers]]\nname = \"cart\""))]);
+    ["e.toml", "e.toml --budget 1"].iter().for_each(|arguments| drop(desk.run(arguments)));
+    desk.run("e.toml --budget-for knn=1 --cache fresh");
+    assert!(desk.read("results/e-budget-for-knn-1/index.html").contains("(1 for knn)"));
+    let folds = |name: &str, classifier: &str| {
+        let mut rows = desk.rows(&format!("results/{name}/folds.csv"));
+        rows.retain(|row| row["classifier"] == classifier);
+        rows
+    };
+    assert_eq!(folds("e-budget-for-knn-1", "cart"), folds("e", "cart"));
+    assert_eq!(folds("e-budget-for-knn-1", "knn"), folds("e-budget1", "knn"));
+    assert_ne!(folds("e", "knn"), folds("e-budget1", "knn"));
+    desk.fails("e.toml --budget-for knn=1 --out results/e", 2, &["fuller run"]);
+    desk.fails("e.toml --budget-for kn=1", 2, &["did you mean `knn`"]);
+    desk.fails("e.toml --budget-for knn=161", 2, &["raise that with --budget"]);
+    desk.fails("e.toml --budget-for knn", 2, &["such as MLP=4"]);
+}
+
+#[test]
+fn a_difference_has_the_t_interval_over_the_data_sets() {
+    let table = "[[tables]]\nkind = \"differences\"\npairs = [[\"mc-ccr\", \"none\"]]";
+    let desk = Desk::with(&[("e.toml", &format!("{SMALL}{table}"))]);
+    desk.run("e.toml --out r");
+    let gap = |dataset: &str| -> f64 {
+        let rows = desk.rows("r/scores.csv").into_iter();
+        rows.filter(|row| row["dataset"] == dataset && row["metric"] == "avacc")
+            .map(|row| {
+                let sign = if row["sampler"] == "none" { -1.0 } else { 1.0 };
+                sign * 100.0 * row["value"].parse::<f64>().unwrap() / 2.0
+            })
+            .sum()
+    };
+    let (glass, wine, row) = (gap("glass"), gap("wine"), &desk.rows("r/tables/differences.csv")[0]);
+    let shown = |column: &str| row[column].parse::<f64>().unwrap();
+    assert!((shown("AvAcc (%)") - (glass + wine) / 2.0).abs() < 1e-6);
+    // Two values have a standard error of half their distance, and t(0.975, 1) is 12.7062.
+    assert!((shown("AvAcc (%) margin") - 12.7062 * (glass - wine).abs() / 2.0).abs() < 1e-3);
 }
 
 #[test]
