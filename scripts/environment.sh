@@ -4,6 +4,12 @@
 mkdir -p "${CARGO_TARGET_DIR:-target}"
 target=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
 
+# Builds $skewbench with the features that `cargo test` uses, so that neither rebuilds the other's work.
+build_program() {
+    cargo build --quiet --locked --tests --bins
+    skewbench="$target/debug/skewbench"
+}
+
 # Activates a virtual environment of this name, with these packages in it.
 use_venv() {
     local folder="$target/venv-$1"

@@ -146,7 +146,9 @@ impl Figure {
         )?;
         let mut encoder = png::Encoder::new(&mut png, width, height);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
+        // Plots are mostly blank, so a light search for repeats is quick and finds most of them.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
         encoder
             .write_header()
             .and_then(|mut writer| writer.write_image_data(&pixels))

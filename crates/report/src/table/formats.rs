@@ -188,11 +188,13 @@ pub fn inert(text: &str) -> String {
 }
 
 fn markdown(text: &str) -> String {
+    // A leading sign could start a list, unless it belongs to a number.
+    let is_number = text.chars().nth(1).is_some_and(|c| c.is_ascii_digit());
     let escape = |(position, c): (usize, char)| match c {
         '<' => "&lt;".to_owned(),
         '&' => "&amp;".to_owned(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '>' => format!("\\{c}"),
-        '-' | '+' if position == 0 => format!("\\{c}"),
+        '-' | '+' if position == 0 && !is_number => format!("\\{c}"),
         _ => c.to_string(),
     };
     one_line(text).chars().enumerate().map(escape).collect::<String>().replace("://", "\\://")
