@@ -53,7 +53,7 @@ impl Scaling {
     /// What sets a scaled run's folder apart, such as `-repeats2`.
     pub fn suffix(&self) -> String {
         let joined: String = self.arguments().iter().map(|part| part.replace("--", "-")).collect();
-        joined.replace(|c: char| !c.is_alphanumeric(), "-")
+        joined.replace("-budget-for", "-budget-for-").replace(|c: char| !c.is_alphanumeric(), "-")
     }
 
     pub(super) fn check(&self) -> Result<()> {
