@@ -2,6 +2,7 @@
 
 mod error;
 pub mod files;
+mod kind;
 pub mod limits;
 pub mod math;
 mod matrix;
@@ -10,6 +11,7 @@ mod random;
 mod scale;
 
 pub use error::{Error, Result, unknown};
+pub use kind::NumberKind;
 pub use matrix::{Labelled, Matrix, class_counts, rows_by_class};
 pub use random::{Rng, Seed};
 pub use scale::{Scale, Scaler};
