@@ -2,8 +2,9 @@
 
 use crate::{Effect, Fallback, Origin, RATIO, Resampled, SamplerEntry, Train};
 use base::params::{Settings, Value};
-use base::{Labelled, Result, Scale, Scaler, Seed, refuse};
+use base::{Labelled, Matrix, NumberKind, Result, Scale, Scaler, Seed, refuse};
 use ndarray::{Array2, ArrayView2};
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 /// How many rows each class should end with.
@@ -14,16 +15,23 @@ pub enum Amount {
     Own,
     /// For oversamplers: new rows as a percentage of each class, up to balance.
     Ratio(f64),
-    /// A row count per class, in the sorted order of the labels.
+    /// A row count per class, in the sorted order of the labels. A method that aims at exact
+    /// counts meets them or is refused. One that cleans may edit each class that is above its count.
     Counts(Vec<usize>),
 }
 
+/// How to resample. Name the fields that matter, and end with `..Request::default()`.
 #[derive(Debug, Clone, Default)]
 pub struct Request {
     pub amount: Amount,
     /// The units in which distances and energies are measured.
     pub scale: Scale,
     pub seed: u64,
+    /// Gives new and moved values as the method made them. Otherwise two-valued and whole-number
+    /// columns stay so, within their range.
+    pub raw: bool,
+    /// The kind of each column, from a caller that knows them. Otherwise the values decide.
+    pub kinds: Option<Vec<NumberKind>>,
 }
 
 /// Resampled rows: those that were kept, in their order, and then the new ones.
@@ -34,6 +42,16 @@ pub struct Arrays<L> {
     pub origins: Vec<Origin>,
     /// Classes are numbered in the sorted order of the labels.
     pub fallbacks: Vec<Fallback>,
+}
+
+impl Resampled {
+    /// The row of `input` that output row `row` is, or is an exact copy of.
+    pub fn copy_of(&self, row: usize, input: &Labelled) -> Option<usize> {
+        let parent = self.origins[row].parents().next()?;
+        let is_copy =
+            self.data.y[row] == input.y[parent] && self.data.x.row(row) == input.x.row(parent);
+        is_copy.then_some(parent)
+    }
 }
 
 impl SamplerEntry {
@@ -50,6 +68,10 @@ impl SamplerEntry {
             given.insert(RATIO.to_owned(), Value::Real(ratio));
         }
         let settings = self.about.resolve(&given)?;
+        if let Some(kinds) = request.kinds.as_ref().filter(|kinds| kinds.len() != data.x.columns())
+        {
+            refuse!("there are {} columns but {} kinds", data.x.columns(), kinds.len());
+        }
         let counts = data.class_counts();
         let targets = match &request.amount {
             Amount::Counts(targets) => self.checked_targets(&counts, targets)?,
@@ -60,14 +82,27 @@ impl SamplerEntry {
         scaler.apply(&mut scaled.x);
         let mut output =
             self.resample_to(&settings, &Train::new(&scaled), &targets, Seed(request.seed))?;
-        for (row, origin) in output.data.x.iter_mut().zip(&output.origins) {
-            let parent = data.x.row(origin.parents().next().unwrap_or(0));
-            match origin {
-                Origin::Original(_) => row.copy_from_slice(parent),
-                _ => scaler.undo(row, parent),
-            }
+        if matches!(request.amount, Amount::Counts(_)) && (self.meets_targets)(&settings) {
+            self.check_met(&counts, &targets, &output)?;
         }
+        restore_units(&mut output, &data.x, &scaler, request);
         Ok(output)
+    }
+
+    fn check_met(&self, counts: &[usize], targets: &[usize], output: &Resampled) -> Result<()> {
+        let reached = output.data.class_counts();
+        let Some(class) = (0..targets.len()).find(|&class| reached[class] != targets[class]) else {
+            return Ok(());
+        };
+        let fallbacks = output.fallbacks.iter().filter(|fallback| fallback.class == class);
+        let causes: String = fallbacks.map(|fallback| format!("; {}", fallback.what)).collect();
+        refuse!(
+            "{} cannot take class number {class} from {} rows to {}: it would end with {}{causes}",
+            self.about.name,
+            counts[class],
+            targets[class],
+            reached[class]
+        )
     }
 
     fn checked_targets(&self, counts: &[usize], targets: &[usize]) -> Result<Vec<usize>> {
@@ -90,6 +125,62 @@ impl SamplerEntry {
             }
         }
         Ok(targets.to_vec())
+    }
+}
+
+/// Takes `output` back to the units of `input`, and to the kinds of its columns.
+fn restore_units(output: &mut Resampled, input: &Matrix, scaler: &Scaler, request: &Request) {
+    // Methods that only keep and copy rows never need them.
+    let kinds = LazyCell::new(|| discrete_columns(input, request));
+    for (row, origin) in output.data.x.iter_mut().zip(&mut output.origins) {
+        let parent = input.row(origin.parents().next().unwrap_or(0));
+        if let Origin::Original(_) = origin {
+            row.copy_from_slice(parent);
+            continue;
+        }
+        scaler.undo(row, parent);
+        if row != parent {
+            let is_new = matches!(origin, Origin::Synthetic(_));
+            for &(column, kind) in kinds.iter() {
+                // A value that stands in for a missing one may be of another kind. A row that
+                // only moves keeps it, so that the caller can see that it was not touched.
+                if is_new || row[column] != parent[column] {
+                    row[column] = kind.nearest(row[column]);
+                }
+            }
+        }
+        if let Origin::Moved(source) = *origin
+            && row == parent
+        {
+            *origin = Origin::Original(source);
+        }
+    }
+}
+
+/// The columns that cannot hold just any value, with their kinds.
+fn discrete_columns(x: &Matrix, request: &Request) -> Vec<(usize, NumberKind)> {
+    if request.raw {
+        return Vec::new();
+    }
+    let kind = |column: usize| match &request.kinds {
+        Some(kinds) => kinds[column],
+        None => kind_of_column(x, column),
+    };
+    (0..x.columns())
+        .map(|column| (column, kind(column)))
+        .filter(|(_, kind)| *kind != NumberKind::Measurement)
+        .collect()
+}
+
+fn kind_of_column(x: &Matrix, column: usize) -> NumberKind {
+    let values = x.iter().map(|row| row[column]);
+    // Reading down a column is slow, and the first rows are enough to show most measurements.
+    let first = values.clone().take(8);
+    let vary = first.clone().any(|value| value != x.at(0, column));
+    if vary && NumberKind::of(first) == NumberKind::Measurement {
+        NumberKind::Measurement
+    } else {
+        NumberKind::of(values)
     }
 }
 
