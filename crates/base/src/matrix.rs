@@ -1,12 +1,33 @@
 use crate::{Result, limits, refuse};
 use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
 
 /// Rows of numbers, stored one after another so that rows can be appended.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Matrix {
     values: Vec<f64>,
+    #[serde(skip)]
     rows: usize,
     columns: usize,
+}
+
+/// A matrix as it is read from a file.
+#[derive(Deserialize)]
+struct Unchecked {
+    values: Vec<f64>,
+    columns: usize,
+}
+
+impl TryFrom<Unchecked> for Matrix {
+    type Error = crate::Error;
+
+    fn try_from(Unchecked { values, columns }: Unchecked) -> Result<Self> {
+        if columns == 0 || !values.len().is_multiple_of(columns) {
+            refuse!("{} values do not fill rows of {columns}", values.len());
+        }
+        Ok(Self::new(values, columns))
+    }
 }
 
 impl Matrix {
@@ -205,7 +226,7 @@ impl<const COLUMNS: usize> From<&[[f64; COLUMNS]]> for Matrix {
 }
 
 /// Rows with a class each. Classes are numbered from 0, and some may have no rows.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Labelled {
     pub x: Matrix,
     pub y: Vec<usize>,

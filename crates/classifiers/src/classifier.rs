@@ -1,5 +1,8 @@
+use crate::saved::Shape;
+use crate::{Prediction, Reuse};
 use base::params::Parameters;
-use base::{Labelled, Matrix, Result, Seed, math};
+use base::{Labelled, Matrix, Result, Seed, math, refuse};
+use serde_json::Value as Json;
 
 /// A learning method, with its parameters as fields.
 pub trait Classifier: Parameters {
@@ -12,8 +15,32 @@ pub trait Classifier: Parameters {
     const STAGED_BY: Option<&'static str> = None;
     /// Whether scores estimate probabilities, so that dividing them by a prior means something.
     const PROBABILISTIC: bool = true;
+    /// Whether `fit` heeds [`Fit::weights`]. If not, the classifier has no `class_weight`.
+    const TAKES_WEIGHTS: bool = true;
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a>;
+    fn fit(&self, fit: Fit) -> Result<impl Model>;
+
+    /// What the fitted model would predict for `x`. A search calls this, so a classifier may
+    /// override it to save work, but not to give another answer.
+    fn fit_predict(&self, fit: Fit, x: &Matrix) -> Result<Vec<Prediction>> {
+        self.fit(fit)?.predict(x)
+    }
+
+    /// The model that [`Model::save`] wrote, after it was fitted to data of this shape.
+    fn load(_saved: &Json, _shape: Shape) -> Result<Box<dyn Model>> {
+        refuse!("a model of {} cannot be loaded", Self::NAME)
+    }
+}
+
+/// What a classifier has learnt. It owns all that it needs.
+pub trait Model: Send + Sync + 'static {
+    /// One prediction per stage, or just one for a classifier without stages.
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>>;
+
+    /// All that [`Classifier::load`] needs to give the same predictions again.
+    fn save(&self) -> Result<Json> {
+        refuse!("this classifier's models cannot be saved")
+    }
 }
 
 /// What a classifier learns from.
@@ -25,11 +52,19 @@ pub struct Fit<'a> {
     /// Values of [`Classifier::STAGED_BY`]. If empty, the classifier's own value holds.
     pub stages: &'a [usize],
     pub seed: Seed,
+    /// The class of interest, if the data has one.
+    pub positive: Option<usize>,
+    /// Work that other fits to mostly the same rows may have done. It changes no result.
+    pub shared: Option<Reuse<'a>>,
 }
 
 impl<'a> Fit<'a> {
     pub fn new(data: &'a Labelled, seed: Seed) -> Self {
-        Self { data, weights: None, stages: &[], seed }
+        Self { data, weights: None, stages: &[], seed, positive: None, shared: None }
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape { columns: self.data.x.columns(), classes: self.data.classes }
     }
 
     /// The stages asked for, or else the classifier's own value of that parameter.
@@ -44,47 +79,16 @@ impl<'a> Fit<'a> {
 
     /// Each class's share of the total weight.
     pub fn class_shares(&self) -> Vec<f64> {
-        let runs = self.data.y.chunk_by(|a, b| a == b);
-        let (mut shares, mut row) = (vec![0.0; self.data.classes], 0);
-        for run in runs {
-            shares[run[0]] += self
-                .weights
-                .map_or(run.len() as f64, |weights| weights[row..][..run.len()].iter().sum());
-            row += run.len();
+        let mut shares = vec![0.0; self.data.classes];
+        let mut start = 0;
+        for run in self.data.y.chunk_by(|a, b| a == b) {
+            shares[run[0]] += match self.weights {
+                Some(weights) => weights[start..][..run.len()].iter().sum(),
+                None => run.len() as f64,
+            };
+            start += run.len();
         }
         math::normalise(&mut shares);
         shares
-    }
-}
-
-pub trait Model {
-    /// One prediction per stage, or just one for a classifier without stages.
-    fn predict(&self, x: &Matrix) -> Vec<Prediction>;
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Prediction {
-    pub labels: Vec<usize>,
-    /// A row per row and a column per class. Each row sums to one.
-    pub scores: Matrix,
-    /// A departure from the method's definition that the data forced.
-    pub fallback: Option<&'static str>,
-}
-
-impl Prediction {
-    pub fn new(labels: Vec<usize>, scores: Matrix) -> Self {
-        Self { labels, scores, fallback: None }
-    }
-
-    /// Labels each row with its highest score, the earliest class in a tie.
-    pub fn from_scores(scores: Matrix) -> Self {
-        Self::new(scores.iter().map(math::argmax).collect(), scores)
-    }
-
-    /// The same, from logarithms of scores that need not sum to one.
-    pub fn from_log_scores(log_scores: Matrix) -> Self {
-        let mut prediction = Self::from_scores(log_scores);
-        prediction.scores.iter_mut().for_each(math::softmax);
-        prediction
     }
 }

@@ -1,73 +1,48 @@
-//! Classifiers by name, with the options that all of them share.
+//! Classifiers by name.
 
-use crate::{Classifier, Fit, Model, Prediction};
-use base::params::{About, Parameters, Settings};
-use base::{Error, Labelled, Matrix, Result, Seed, math};
+use crate::fitted::{Header, check_stages};
+use crate::saved::{self, Json, Shape};
+use crate::{Classifier, Decision, Fit, Fitted, Model, Options, Prediction};
+use base::params::{About, Kind, Parameters, Settings, Value};
+use base::{Labelled, Matrix, Result, Seed, refuse};
 use std::sync::Arc;
 
-base::choice! {
-    pub enum ClassWeight {
-        None = "none",
-        Balanced = "balanced",
-    }
-}
+type FitModel = dyn Fn(&Settings, Fit) -> Result<Box<dyn Model>> + Send + Sync;
+type FitPredict = fn(&Settings, Fit, &Matrix) -> Result<Vec<Prediction>>;
+type LoadModel = dyn Fn(&Json, Shape) -> Result<Box<dyn Model>> + Send + Sync;
 
-base::choice! {
-    pub enum Decision {
-        Plain = "plain",
-        Prior = "prior",
-    }
-}
+const DECISION: &str = "decision";
 
-base::parameters! {
-    /// Ways to handle imbalance without resampling.
-    pub struct Options {
-        /// `balanced` weights rows so that every class weighs the same.
-        class_weight: ClassWeight = ClassWeight::None,
-        /// `prior` predicts the class with the highest probability divided by its training share.
-        decision: Decision = Decision::Plain,
-    }
-}
-
-impl Options {
-    pub fn row_weights(&self, data: &Labelled) -> Option<Vec<f64>> {
-        (self.class_weight == ClassWeight::Balanced).then(|| {
-            let counts = data.class_counts();
-            let share =
-                data.y.len() as f64 / counts.iter().filter(|&&count| count > 0).count() as f64;
-            data.y.iter().map(|&class| share / counts[class] as f64).collect()
-        })
-    }
-
-    pub fn decide(&self, prediction: &mut Prediction, class_shares: &[f64]) {
-        if self.decision == Decision::Prior {
-            let lift =
-                |(score, &share): (&f64, &f64)| if share > 0.0 { score / share } else { 0.0 };
-            for (label, scores) in prediction.labels.iter_mut().zip(prediction.scores.iter()) {
-                *label =
-                    math::argmax(&scores.iter().zip(class_shares).map(lift).collect::<Vec<_>>());
-            }
-        }
-    }
-}
-
-type FitAndPredict = dyn Fn(&Settings, Fit, &Matrix) -> Result<Vec<Prediction>> + Send + Sync;
-
+/// Every `Settings` here must come from [`About::resolve`].
 #[derive(Clone)]
 pub struct ClassifierEntry {
     pub about: About,
     pub staged_by: Option<&'static str>,
-    run: Arc<FitAndPredict>,
+    takes_weights: bool,
+    fit_model: Arc<FitModel>,
+    fit_predict: Option<FitPredict>,
+    load_model: Option<Arc<LoadModel>>,
+}
+
+/// Candidates that one fit serves.
+struct Group {
+    /// Positions among all candidates.
+    members: Vec<usize>,
+    stages: Vec<usize>,
 }
 
 impl ClassifierEntry {
     /// `source` is the text of the classifier's file. Cached results last until it changes.
     pub fn of<C: Classifier>(source: &str) -> Self {
         let about = About::of::<C>(C::NAME, C::TITLE, source, |_| Ok(()));
-        let run = |settings: &Settings, fit: Fit, x: &Matrix| {
-            Ok(C::from_settings(settings).fit(fit)?.predict(x))
+        let fit_model = |settings: &Settings, fit: Fit| -> Result<Box<dyn Model>> {
+            Ok(Box::new(C::from_settings(settings).fit(fit)?))
         };
-        Self { staged_by: C::STAGED_BY, ..Self::new(about, true, C::PROBABILISTIC, run) }
+        Self {
+            staged_by: C::STAGED_BY,
+            fit_predict: Some(|settings, fit, x| C::from_settings(settings).fit_predict(fit, x)),
+            ..Self::new(about, C::TAKES_WEIGHTS, C::PROBABILISTIC, fit_model).with_loader(C::load)
+        }
     }
 
     /// An entry for a classifier that is not a Rust type.
@@ -75,15 +50,82 @@ impl ClassifierEntry {
         mut about: About,
         takes_weights: bool,
         probabilistic: bool,
-        run: impl Fn(&Settings, Fit, &Matrix) -> Result<Vec<Prediction>> + Send + Sync + 'static,
+        fit_model: impl Fn(&Settings, Fit) -> Result<Box<dyn Model>> + Send + Sync + 'static,
     ) -> Self {
-        let shared = Options::describe().into_iter().zip([takes_weights, probabilistic]);
-        about.params.extend(shared.filter_map(|(param, applies)| applies.then_some(param)));
-        Self { about, staged_by: None, run: Arc::new(run) }
+        for option in Options::describe() {
+            let applies = if option.name == DECISION { probabilistic } else { takes_weights };
+            if applies {
+                about.params.push(option);
+            }
+        }
+        Self {
+            about,
+            staged_by: None,
+            takes_weights,
+            fit_model: Arc::new(fit_model),
+            fit_predict: None,
+            load_model: None,
+        }
     }
 
-    /// Fits `train` and predicts `x` under each of `candidates`, which come from
-    /// [`About::resolve`]. Candidates that differ only in their stage share one fit.
+    /// Lets such an entry load what its models save, as [`Classifier::load`] does.
+    pub fn with_loader(
+        self,
+        load_model: impl Fn(&Json, Shape) -> Result<Box<dyn Model>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { load_model: Some(Arc::new(load_model)), ..self }
+    }
+
+    /// Fits one candidate, with its `class_weight` and `decision`. The class weights multiply any
+    /// that `fit` has.
+    pub fn fit(&self, settings: &Settings, fit: Fit) -> Result<Fitted> {
+        self.check(fit)?;
+        let options = self.options(settings);
+        let weights = options.reweigh(fit);
+        let fit = Fit { weights: weights.as_deref().or(fit.weights), stages: &[], ..fit };
+        let header = Header {
+            classifier: self.about.name.clone(),
+            shape: fit.shape(),
+            priors: (options.decision == Decision::Prior).then(|| fit.class_shares()),
+        };
+        Ok(Fitted { header, model: (self.fit_model)(settings, fit)?.into() })
+    }
+
+    /// Reads what [`Fitted::save`] wrote.
+    pub fn load(&self, saved: &Json) -> Result<Fitted> {
+        let Some(load_model) = &self.load_model else {
+            refuse!("a model of {} cannot be loaded", self.about.name);
+        };
+        Fitted::load(&self.about.name, saved, load_model.as_ref())
+    }
+
+    /// What each candidate predicts for `x` once it is fitted. Candidates that differ only in their
+    /// stage or their `decision` share one fit.
+    pub fn predict_each(
+        &self,
+        candidates: &[Settings],
+        fit: Fit,
+        x: &Matrix,
+    ) -> Vec<Result<Prediction>> {
+        let mut outcomes = vec![None; candidates.len()];
+        for group in self.groups(candidates) {
+            match self.predict_group(candidates, &group, fit, x) {
+                Ok(predictions) => {
+                    for (&member, prediction) in group.members.iter().zip(predictions) {
+                        outcomes[member] = Some(prediction);
+                    }
+                }
+                Err(error) => {
+                    for &member in &group.members {
+                        outcomes[member] = Some(Err(error.clone()));
+                    }
+                }
+            }
+        }
+        outcomes.into_iter().map(|outcome| outcome.expect("each is in a group")).collect()
+    }
+
+    /// [`predict_each`](Self::predict_each) for a plain fit.
     pub fn predict_all(
         &self,
         candidates: &[Settings],
@@ -91,61 +133,97 @@ impl ClassifierEntry {
         x: &Matrix,
         seed: Seed,
     ) -> Vec<Result<Prediction>> {
-        let mut outcomes = vec![None; candidates.len()];
-        for (first, settings) in candidates.iter().enumerate() {
-            if outcomes[first].is_some() {
-                continue;
-            }
-            let group: Vec<usize> = match self.staged_by {
-                None => vec![first],
-                Some(stage) => {
-                    let same_fit = |other: &Settings| {
-                        settings.iter().all(|(name, value)| name == stage || other[name] == *value)
-                    };
-                    (first..candidates.len())
-                        .filter(|&other| same_fit(&candidates[other]))
-                        .collect()
-                }
-            };
-            let stage_of =
-                |&member: &usize| Some(candidates[member][self.staged_by?].number()? as usize);
-            let stages: Vec<usize> = group.iter().filter_map(stage_of).collect();
-            match self.predict_stages(settings, Fit { stages: &stages, ..Fit::new(train, seed) }, x)
-            {
-                Ok(predictions) => group
-                    .iter()
-                    .zip(predictions)
-                    .for_each(|(&member, prediction)| outcomes[member] = Some(Ok(prediction))),
-                Err(error) => {
-                    group.iter().for_each(|&member| outcomes[member] = Some(Err(error.clone())))
-                }
-            }
-        }
-        outcomes.into_iter().map(|outcome| outcome.expect("a prediction per stage")).collect()
+        self.predict_each(candidates, Fit::new(train, seed), x)
     }
 
-    fn predict_stages(&self, settings: &Settings, fit: Fit, x: &Matrix) -> Result<Vec<Prediction>> {
-        let mut shared = Options::default().settings();
-        for param in self.about.params.iter().filter(|param| param.kind != base::params::Kind::Any)
-        {
-            shared
-                .entry(param.name.clone())
-                .and_modify(|value| *value = settings[&param.name].clone());
+    fn groups(&self, candidates: &[Settings]) -> Vec<Group> {
+        let decides = self.has_option(DECISION);
+        let shapes_fit = |(name, _): &(&String, &Value)| {
+            Some(name.as_str()) != self.staged_by && !(decides && *name == DECISION)
+        };
+        let mut groups: Vec<Group> = Vec::new();
+        for (position, settings) in candidates.iter().enumerate() {
+            let same_fit = |group: &Group| {
+                let first = candidates[group.members[0]].iter().filter(shapes_fit);
+                first.eq(settings.iter().filter(shapes_fit))
+            };
+            let number = groups.iter().position(same_fit).unwrap_or_else(|| {
+                groups.push(Group { members: Vec::new(), stages: Vec::new() });
+                groups.len() - 1
+            });
+            let group = &mut groups[number];
+            group.members.push(position);
+            let new_stage = self.stage(settings).filter(|stage| !group.stages.contains(stage));
+            group.stages.extend(new_stage);
         }
-        let options = Options::from_settings(&shared);
-        let weights = options.row_weights(fit.data);
-        let fit = Fit { weights: weights.as_deref(), ..fit };
-        let mut predictions = (self.run)(settings, fit, x)?;
-        if !predictions.iter().all(|prediction| prediction.scores.is_finite()) {
-            return Err(Error::Failed(format!(
-                "{} gave class scores that are not finite",
-                self.about.name
-            )));
+        groups
+    }
+
+    /// A prediction per member, or the reason why their fit failed.
+    fn predict_group(
+        &self,
+        candidates: &[Settings],
+        group: &Group,
+        fit: Fit,
+        x: &Matrix,
+    ) -> Result<Vec<Result<Prediction>>> {
+        self.check(fit)?;
+        saved::check_columns(x, fit.data.x.columns())?;
+        let first = &candidates[group.members[0]];
+        let weights = self.options(first).reweigh(fit);
+        let fit = Fit { weights: weights.as_deref().or(fit.weights), stages: &group.stages, ..fit };
+        let by_stage = match self.fit_predict {
+            Some(fit_predict) => fit_predict(first, fit, x)?,
+            None => (self.fit_model)(first, fit)?.predict(x)?,
+        };
+        check_stages(&self.about.name, &by_stage, group.stages.len().max(1))?;
+        let decide = |&member: &usize| {
+            let stage = self.stage(&candidates[member]);
+            let place = group.stages.iter().position(|&other| Some(other) == stage);
+            let mut prediction = by_stage[place.unwrap_or(0)].clone();
+            prediction.check(&self.about.name, x.rows(), fit.shape())?;
+            let options = self.options(&candidates[member]);
+            if options.decision == Decision::Prior {
+                options.decide(&mut prediction, &fit.class_shares());
+            }
+            Ok(prediction)
+        };
+        Ok(group.members.iter().map(decide).collect())
+    }
+
+    fn check(&self, fit: Fit) -> Result<()> {
+        let rows = fit.data.x.rows();
+        if rows == 0 || fit.data.y.len() != rows {
+            refuse!("cannot fit {rows} rows with {} labels", fit.data.y.len());
         }
-        if options.decision == Decision::Prior {
-            let shares = fit.class_shares();
-            predictions.iter_mut().for_each(|prediction| options.decide(prediction, &shares));
+        if fit.weights.is_some() && !self.takes_weights {
+            refuse!("{} takes no row weights", self.about.name);
         }
-        Ok(predictions)
+        if let Some(weights) = fit.weights.filter(|weights| weights.len() != rows) {
+            refuse!("there are {rows} rows but {} weights", weights.len());
+        }
+        if let Some(reuse) = fit.shared.filter(|reuse| reuse.sources.len() != rows) {
+            refuse!("there are {rows} rows but {} sources", reuse.sources.len());
+        }
+        Ok(())
+    }
+
+    fn stage(&self, settings: &Settings) -> Option<usize> {
+        Some(settings[self.staged_by?].number()? as usize)
+    }
+
+    /// A Python classifier may have a parameter of its own by the name of an option.
+    fn has_option(&self, name: &str) -> bool {
+        self.about.params.iter().any(|param| param.name == name && param.kind != Kind::Any)
+    }
+
+    fn options(&self, settings: &Settings) -> Options {
+        let mut options = Options::default().settings();
+        for (name, value) in &mut options {
+            if self.has_option(name) {
+                value.clone_from(&settings[name]);
+            }
+        }
+        Options::from_settings(&options)
     }
 }

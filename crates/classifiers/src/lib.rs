@@ -2,10 +2,19 @@
 
 mod classifier;
 mod entry;
+mod fitted;
+mod options;
+mod prediction;
+pub mod saved;
+mod shared;
 pub mod tree;
 
-pub use classifier::{Classifier, Fit, Model, Prediction};
-pub use entry::{ClassWeight, ClassifierEntry, Decision, Options};
+pub use classifier::{Classifier, Fit, Model};
+pub use entry::ClassifierEntry;
+pub use fitted::Fitted;
+pub use options::{ClassWeight, Decision, Options};
+pub use prediction::Prediction;
+pub use shared::{Reuse, Shared};
 
 base::register! {
     ClassifierEntry:

@@ -1,3 +1,4 @@
+use crate::saved::{self, Json, Shape};
 use crate::tree::{C50Settings, C50Tree, Presorted};
 use crate::{Classifier, Fit, Model};
 use base::Result;
@@ -31,7 +32,11 @@ impl Classifier for C50 {
     const NAME: &'static str = "c5.0";
     const TITLE: &'static str = "C5.0";
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<C50Tree>(saved, shape)
+    }
+
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
         Ok(self.tree(fit))
     }
 }

@@ -1,3 +1,4 @@
+use crate::saved::{self, Json, Shape};
 use crate::tree::{GiniTree, Presorted};
 use crate::{Classifier, Fit, Model};
 use base::Result;
@@ -11,7 +12,11 @@ impl Classifier for Cart {
     const NAME: &'static str = "cart";
     const TITLE: &'static str = "CART";
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<GiniTree>(saved, shape)
+    }
+
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
         Ok(GiniTree::fit(fit, Presorted::new(&fit.data.x), fit.data.x.columns()))
     }
 }

@@ -1,7 +1,9 @@
+use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::params::Bounds;
-use base::{Matrix, Result, math};
+use base::{Error, Labelled, Matrix, Result, Seed, math};
 use neighbors::{Neighbors, Norm, Rows};
+use serde::{Deserialize, Serialize};
 
 base::parameters! {
     /// A vote among the nearest training rows.
@@ -16,39 +18,77 @@ impl Classifier for Knn {
     const TITLE: &'static str = "k-NN";
     const STAGED_BY: Option<&'static str> = Some("k");
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
-        Ok(Voters { fit, ks: fit.stages_or(self.k) })
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
+        Ok(KnnModel {
+            train: fit.data.clone(),
+            weights: fit.weights.map(<[f64]>::to_vec),
+            ks: fit.stages_or(self.k),
+        })
+    }
+
+    fn fit_predict(&self, fit: Fit, x: &Matrix) -> Result<Vec<Prediction>> {
+        vote(fit, &fit.stages_or(self.k), x)
+    }
+
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<KnnModel>(saved, shape)
     }
 }
 
-struct Voters<'a> {
-    fit: Fit<'a>,
+#[derive(Serialize, Deserialize)]
+struct KnnModel {
+    train: Labelled,
+    weights: Option<Vec<f64>>,
     ks: Vec<usize>,
 }
 
-impl Model for Voters<'_> {
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
-        let data = self.fit.data;
-        let largest = self.ks[math::argmax(&self.ks)];
-        let nearest = Neighbors::between(
-            Rows::new(&data.x, &data.x.all_rows()),
-            Rows::new(x, &x.all_rows()),
-            largest,
-            Norm::Euclidean,
-        );
-        let vote = |&k: &usize| {
-            let mut scores = Matrix::zeros(x.rows(), data.classes);
-            for (query, votes) in scores.iter_mut().enumerate() {
-                nearest
-                    .of(query, k)
-                    .iter()
-                    .for_each(|&row| votes[data.y[row as usize]] += self.fit.weight(row as usize));
-                math::normalise(votes);
-            }
-            let fallback =
-                (k > nearest.k()).then_some("the classifier's k was clamped to the rows available");
-            Prediction { fallback, ..Prediction::from_scores(scores) }
-        };
-        self.ks.iter().map(vote).collect()
+impl Model for KnnModel {
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
+        let fit = Fit { weights: self.weights.as_deref(), ..Fit::new(&self.train, Seed(0)) };
+        vote(fit, &self.ks, x)
     }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for KnnModel {
+    fn check(&self, shape: Shape) -> Result<()> {
+        let Labelled { x, y, classes } = &self.train;
+        require(x.columns() == shape.columns, "the rows have another number of columns")?;
+        require(*classes == shape.classes, "the rows have another number of classes")?;
+        require(x.rows() > 0 && y.len() == x.rows(), "there is not one label per row")?;
+        require(y.iter().all(|class| class < classes), "a label is not a class")?;
+        let weights_fit = self.weights.as_ref().is_none_or(|weights| weights.len() == y.len());
+        require(weights_fit, "there is not one weight per row")?;
+        require(!self.ks.is_empty() && !self.ks.contains(&0), "k is missing or zero")
+    }
+}
+
+/// A prediction for each of `ks`, from one search.
+fn vote(fit: Fit, ks: &[usize], x: &Matrix) -> Result<Vec<Prediction>> {
+    let train = fit.data;
+    saved::check_columns(x, train.x.columns())?;
+    let nearest = Neighbors::between(
+        Rows::new(&train.x, &train.x.all_rows()),
+        Rows::new(x, &x.all_rows()),
+        ks[math::argmax(ks)],
+        Norm::Euclidean,
+    );
+    let overflow = || Error::Failed("the distances between rows overflow".to_owned());
+    let predict = |&k: &usize| {
+        let mut scores = Matrix::zeros(x.rows(), train.classes);
+        for (query, votes) in scores.iter_mut().enumerate() {
+            for &row in nearest.of(query, k) {
+                let class = *train.y.get(row as usize).ok_or_else(overflow)?;
+                votes[class] += fit.weight(row as usize);
+            }
+            math::normalise(votes);
+        }
+        let fallback =
+            (k > nearest.k()).then_some("the classifier's k was clamped to the rows available");
+        Ok(Prediction { fallback, ..Prediction::from_scores(scores) })
+    };
+    ks.iter().map(predict).collect()
 }

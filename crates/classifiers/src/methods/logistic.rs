@@ -1,7 +1,9 @@
+use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::params::Bounds;
 use base::{Matrix, Result, math};
 use neighbors::dot;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 base::parameters! {
@@ -21,7 +23,11 @@ impl Classifier for Logistic {
     const NAME: &'static str = "logistic";
     const TITLE: &'static str = "Logistic";
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<Linear>(saved, shape)
+    }
+
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
         let (x, all, counts) = (&fit.data.x, fit.data.x.all_rows(), fit.data.class_counts());
         let present: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
         // scikit-learn fits one vector for two classes. A softmax's two halves of it pay half as much.
@@ -133,6 +139,7 @@ fn times_inverse_hessian(
     vector
 }
 
+#[derive(Serialize, Deserialize)]
 struct Linear {
     centre: Vec<f64>,
     scales: Vec<f64>,
@@ -158,7 +165,8 @@ impl Linear {
 }
 
 impl Model for Linear {
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
+        saved::check_columns(x, self.centre.len())?;
         let mut log_scores =
             Matrix::new(vec![f64::NEG_INFINITY; x.rows() * self.classes], self.classes);
         for (input, log_scores) in self.inputs(x).iter().zip(log_scores.iter_mut()) {
@@ -167,6 +175,20 @@ impl Model for Linear {
                 .zip(self.weights.chunks_exact(input.len()))
                 .for_each(|(&class, weights)| log_scores[class] = dot(input, weights));
         }
-        vec![Prediction::from_log_scores(log_scores)]
+        Ok(vec![Prediction::from_log_scores(log_scores)])
+    }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for Linear {
+    fn check(&self, shape: Shape) -> Result<()> {
+        require(self.centre.len() == shape.columns, "there is not one mean per column")?;
+        require(self.scales.len() == shape.columns, "there is not one scale per column")?;
+        saved::check_present(&self.present, self.classes, shape)?;
+        let weights = self.present.len() * (shape.columns + 1);
+        require(self.weights.len() == weights, "there is not one weight per class and column")
     }
 }

@@ -1,10 +1,12 @@
 //! Rows are processed in blocks, one per vector lane, in single precision. Every sum has a fixed
 //! order and every multiply-add is fused, so the bits do not depend on the CPU.
 
+use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::math::exp_f32;
 use base::params::Bounds;
 use base::{Matrix, Result};
+use serde::{Deserialize, Serialize};
 
 base::parameters! {
     /// A perceptron with one logistic hidden layer and a softmax output, trained by full-batch Rprop.
@@ -39,22 +41,26 @@ impl Classifier for Mlp {
     const TITLE: &'static str = "MLP";
     const STAGED_BY: Option<&'static str> = Some("iterations");
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<Networks>(saved, shape)
+    }
+
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
         let (inputs, outputs) = (fit.data.x.columns(), fit.data.classes);
-        let shape = Shape {
+        let layers = Layers {
             inputs: inputs + 1,
             hidden: self.hidden.unwrap_or((inputs + outputs) / 2).max(1) + 1,
             outputs,
         };
         let mut rng = fit.seed.rng();
         let mut weights: Vec<f32> =
-            (0..shape.weights()).map(|_| 0.5 * rng.signed_unit() as f32).collect();
+            (0..layers.weights()).map(|_| 0.5 * rng.signed_unit() as f32).collect();
         let batch = Batch::new(fit);
         let mut rprop = vec![Rprop { step: 0.1, last_slope: 0.0 }; weights.len()];
         let stages = fit.stages_or(self.iterations);
         let mut snapshots = vec![Vec::new(); stages.len()];
         for iteration in 1..=stages[base::math::argmax(&stages)] {
-            let slopes = gradient(shape, &weights, &batch);
+            let slopes = gradient(layers, &weights, &batch);
             for ((weight, rprop), slope) in weights.iter_mut().zip(&mut rprop).zip(slopes) {
                 *weight -= rprop.next_move(slope);
             }
@@ -64,19 +70,19 @@ impl Classifier for Mlp {
                 snapshot.clone_from(&weights);
             }
         }
-        Ok(Networks { shape, snapshots })
+        Ok(Networks { layers, snapshots })
     }
 }
 
 /// Units per layer, counting a last, constant one in the first two.
-#[derive(Clone, Copy)]
-struct Shape {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Layers {
     inputs: usize,
     hidden: usize,
     outputs: usize,
 }
 
-impl Shape {
+impl Layers {
     fn first_layer(&self) -> usize {
         self.inputs * (self.hidden - 1)
     }
@@ -153,20 +159,20 @@ fn weighted_sum<'a>(weights: impl Iterator<Item = &'a f32>, units: &[Unit]) -> U
 /// Fills `hidden`, bar its constant unit, and leaves the outputs' log-scores in `outputs`.
 #[inline(always)]
 fn forward(
-    shape: Shape,
+    layers: Layers,
     weights: &[f32],
     inputs: &[Unit],
     hidden: &mut [Unit],
     outputs: &mut [Unit],
 ) {
-    let (first, second) = weights.split_at(shape.first_layer());
-    for (unit, weights) in hidden.iter_mut().zip(first.chunks_exact(shape.inputs)) {
+    let (first, second) = weights.split_at(layers.first_layer());
+    for (unit, weights) in hidden.iter_mut().zip(first.chunks_exact(layers.inputs)) {
         *unit = weighted_sum(weights.iter(), inputs);
         for value in &mut unit.0 {
             *value = 1.0 / (1.0 + exp_f32(-value.clamp(-SATURATED, SATURATED)));
         }
     }
-    for (unit, weights) in outputs.iter_mut().zip(second.chunks_exact(shape.hidden)) {
+    for (unit, weights) in outputs.iter_mut().zip(second.chunks_exact(layers.hidden)) {
         *unit = weighted_sum(weights.iter(), hidden);
     }
 }
@@ -213,18 +219,18 @@ fn add_slopes(partials: &mut [Partial], error: Unit, sources: &[Unit]) {
 }
 
 base::vectorised! {
-    fn gradient(shape: Shape, weights: &[f32], batch: &Batch) -> Vec<f32> {
+    fn gradient(layers: Layers, weights: &[f32], batch: &Batch) -> Vec<f32> {
         let mut partials = vec![Partial::default(); weights.len()];
-        let (first_partials, second_partials) = partials.split_at_mut(shape.first_layer());
-        let (mut hidden, mut outputs) = (vec![BIAS; shape.hidden], vec![ZEROS; shape.outputs]);
-        for (inputs, targets) in batch.inputs.chunks_exact(shape.inputs).zip(batch.targets.chunks_exact(shape.outputs + 1)) {
-            forward(shape, weights, inputs, &mut hidden, &mut outputs);
+        let (first_partials, second_partials) = partials.split_at_mut(layers.first_layer());
+        let (mut hidden, mut outputs) = (vec![BIAS; layers.hidden], vec![ZEROS; layers.outputs]);
+        for (inputs, targets) in batch.inputs.chunks_exact(layers.inputs).zip(batch.targets.chunks_exact(layers.outputs + 1)) {
+            forward(layers, weights, inputs, &mut hidden, &mut outputs);
             output_errors(&mut outputs, targets);
-            for (partials, error) in second_partials.chunks_exact_mut(shape.hidden).zip(&outputs) {
+            for (partials, error) in second_partials.chunks_exact_mut(layers.hidden).zip(&outputs) {
                 add_slopes(partials, *error, &hidden);
             }
-            for (unit, partials) in first_partials.chunks_exact_mut(shape.inputs).enumerate() {
-                let outgoing = weights[shape.first_layer() + unit..].iter().step_by(shape.hidden);
+            for (unit, partials) in first_partials.chunks_exact_mut(layers.inputs).enumerate() {
+                let outgoing = weights[layers.first_layer() + unit..].iter().step_by(layers.hidden);
                 let mut error = weighted_sum(outgoing, &outputs);
                 for (error, value) in error.0.iter_mut().zip(&hidden[unit].0) {
                     *error *= value * (1.0 - value);
@@ -237,32 +243,50 @@ base::vectorised! {
 }
 
 base::vectorised! {
-    fn log_scores(shape: Shape, weights: &[f32], blocks: &[Unit], rows: usize) -> Matrix {
-        let (mut hidden, mut outputs) = (vec![BIAS; shape.hidden], vec![ZEROS; shape.outputs]);
-        let mut scores = Vec::with_capacity(rows * shape.outputs);
-        for (block, inputs) in blocks.chunks_exact(shape.inputs).enumerate() {
-            forward(shape, weights, inputs, &mut hidden, &mut outputs);
+    fn log_scores(layers: Layers, weights: &[f32], blocks: &[Unit], rows: usize) -> Matrix {
+        let (mut hidden, mut outputs) = (vec![BIAS; layers.hidden], vec![ZEROS; layers.outputs]);
+        let mut scores = Vec::with_capacity(rows * layers.outputs);
+        for (block, inputs) in blocks.chunks_exact(layers.inputs).enumerate() {
+            forward(layers, weights, inputs, &mut hidden, &mut outputs);
             for row in 0..BLOCK.min(rows - block * BLOCK) {
                 scores.extend(outputs.iter().map(|unit| f64::from(unit.0[row])));
             }
         }
-        Matrix::new(scores, shape.outputs)
+        Matrix::new(scores, layers.outputs)
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct Networks {
-    shape: Shape,
+    layers: Layers,
     /// The weights at each stage.
     snapshots: Vec<Vec<f32>>,
 }
 
 impl Model for Networks {
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
+        saved::check_columns(x, self.layers.inputs - 1)?;
         let blocks = input_blocks(x);
         let predict = |weights: &Vec<f32>| {
-            Prediction::from_log_scores(log_scores(self.shape, weights, &blocks, x.rows()))
+            Prediction::from_log_scores(log_scores(self.layers, weights, &blocks, x.rows()))
         };
-        self.snapshots.iter().map(predict).collect()
+        Ok(self.snapshots.iter().map(predict).collect())
+    }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for Networks {
+    fn check(&self, shape: Shape) -> Result<()> {
+        let Layers { inputs, hidden, outputs } = self.layers;
+        require(inputs == shape.columns + 1, "there is not one input per column")?;
+        require(outputs == shape.classes, "there is not one output per class")?;
+        require((2..=base::limits::VALUES).contains(&hidden), "its hidden layer is impossible")?;
+        require(!self.snapshots.is_empty(), "it has no weights")?;
+        let complete = self.snapshots.iter().all(|weights| weights.len() == self.layers.weights());
+        require(complete, "there is not one weight per connection")
     }
 }
 
@@ -272,8 +296,8 @@ mod tests {
     use base::{Labelled, Seed};
 
     /// The loss written out plainly, in double precision.
-    fn loss(shape: Shape, weights: &[f64], fit: Fit) -> f64 {
-        let (first, second) = weights.split_at(shape.first_layer());
+    fn loss(layers: Layers, weights: &[f64], fit: Fit) -> f64 {
+        let (first, second) = weights.split_at(layers.first_layer());
         let layer = |weights: &[f64], inputs: &[f64]| -> Vec<f64> {
             let unit = |weights: &[f64]| {
                 weights.iter().zip(inputs.iter().chain(&[1.0])).map(|(w, x)| w * x).sum()
@@ -298,13 +322,13 @@ mod tests {
         let data = Labelled { x, y: (0..150).map(|_| rng.below(3)).collect(), classes: 3 };
         let row_weights: Vec<f64> = (0..150).map(|_| 0.5 + rng.unit()).collect();
         let fit = Fit { weights: Some(&row_weights), ..Fit::new(&data, Seed(1)) };
-        let shape = Shape { inputs: 5, hidden: 4, outputs: 3 };
-        let weights: Vec<f32> = (0..shape.weights()).map(|_| rng.signed_unit() as f32).collect();
-        for (index, slope) in gradient(shape, &weights, &Batch::new(fit)).into_iter().enumerate() {
+        let layers = Layers { inputs: 5, hidden: 4, outputs: 3 };
+        let weights: Vec<f32> = (0..layers.weights()).map(|_| rng.signed_unit() as f32).collect();
+        for (index, slope) in gradient(layers, &weights, &Batch::new(fit)).into_iter().enumerate() {
             let nudged = |by: f64| {
                 let mut weights: Vec<f64> = weights.iter().map(|&weight| weight.into()).collect();
                 weights[index] += by;
-                loss(shape, &weights, fit)
+                loss(layers, &weights, fit)
             };
             assert!(
                 (f64::from(slope) - (nudged(1e-5) - nudged(-1e-5)) / 2e-5).abs() < 1e-4,

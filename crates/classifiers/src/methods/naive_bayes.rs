@@ -1,6 +1,8 @@
+use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::params::Bounds;
 use base::{Matrix, Result};
+use serde::{Deserialize, Serialize};
 
 base::parameters! {
     /// Gaussian naive Bayes. Class weights act through the priors.
@@ -14,64 +16,114 @@ impl Classifier for NaiveBayes {
     const NAME: &'static str = "naive-bayes";
     const TITLE: &'static str = "NB";
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
-        let (x, members) = (&fit.data.x, fit.data.rows_by_class());
-        let means: Vec<Vec<f64>> = members.iter().map(|rows| x.mean(rows)).collect();
-        let variances: Vec<Vec<f64>> =
-            members.iter().zip(&means).map(|(rows, mean)| x.variance(rows, mean)).collect();
-        // A column's variance is that within the classes plus that between them.
-        let overall_variance = |column: usize| {
-            let average = |of: &dyn Fn(usize) -> f64| {
-                members
-                    .iter()
-                    .enumerate()
-                    .map(|(class, rows)| rows.len() as f64 * of(class))
-                    .sum::<f64>()
-                    / x.rows() as f64
-            };
-            let offset = |class: usize| means[class][column] - x.at(0, column);
-            let centre = average(&offset);
-            average(&|class| {
-                variances[class][column] + (offset(class) - centre) * (offset(class) - centre)
-            })
-        };
-        let widest = (0..x.columns()).map(overall_variance).fold(0.0, f64::max);
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
+        let x = &fit.data.x;
+        let moments: Vec<Moments> =
+            fit.data.rows_by_class().iter().map(|rows| Moments::of(x, rows)).collect();
+        let variances = (0..x.columns()).map(|column| total_variance(x, &moments, column));
+        let widest = variances.fold(0.0, f64::max);
         // With every column constant any variance will do: the priors decide.
-        let floor = if widest > 0.0 { self.smoothing * widest } else { 1.0 };
-        let bell = |((mean, variances), share): ((Vec<f64>, Vec<f64>), f64)| {
-            let log_volume: f64 =
-                variances.iter().map(|variance| libm::log(variance + floor)).sum();
-            let steepness =
-                variances.iter().map(|variance| (0.5 / (variance + floor)).sqrt()).collect();
-            Bell { mean, steepness, log_peak: libm::log(share) - 0.5 * log_volume }
-        };
-        Ok(Bells(means.into_iter().zip(variances).zip(fit.class_shares()).map(bell).collect()))
+        let smoothing = if widest > 0.0 { self.smoothing * widest } else { 1.0 };
+        let gaussians = moments
+            .into_iter()
+            .zip(fit.class_shares())
+            .map(|(moments, prior)| Gaussian::new(moments, prior, smoothing))
+            .collect();
+        Ok(NaiveBayesModel { gaussians })
+    }
+
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<NaiveBayesModel>(saved, shape)
     }
 }
 
-/// One class's density times its prior.
-struct Bell {
-    mean: Vec<f64>,
-    steepness: Vec<f64>,
-    log_peak: f64,
+/// One class's size, and its mean and variance in each column.
+struct Moments {
+    rows: usize,
+    means: Vec<f64>,
+    variances: Vec<f64>,
 }
 
-struct Bells(Vec<Bell>);
+impl Moments {
+    fn of(x: &Matrix, rows: &[usize]) -> Self {
+        let means = x.mean(rows);
+        Self { rows: rows.len(), variances: x.variance(rows, &means), means }
+    }
+}
 
-impl Model for Bells {
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
-        let mut log_scores = Matrix::zeros(x.rows(), self.0.len());
+/// A column's variance is that within the classes plus that between them.
+fn total_variance(x: &Matrix, classes: &[Moments], column: usize) -> f64 {
+    let average = |term: &dyn Fn(&Moments) -> f64| {
+        let total: f64 = classes.iter().map(|class| class.rows as f64 * term(class)).sum();
+        total / x.rows() as f64
+    };
+    let offset = |class: &Moments| class.means[column] - x.at(0, column);
+    let centre = average(&offset);
+    average(&|class| {
+        let deviation = offset(class) - centre;
+        class.variances[column] + deviation * deviation
+    })
+}
+
+/// One class's density, and its prior.
+#[derive(Serialize, Deserialize)]
+struct Gaussian {
+    prior: f64,
+    means: Vec<f64>,
+    /// Per column, 1 / √(2 × variance).
+    scales: Vec<f64>,
+    /// Of the diagonal covariance matrix.
+    log_determinant: f64,
+}
+
+impl Gaussian {
+    fn new(moments: Moments, prior: f64, smoothing: f64) -> Self {
+        let variances = moments.variances.iter().map(|variance| variance + smoothing);
+        Self {
+            prior,
+            scales: variances.clone().map(|variance| (0.5 / variance).sqrt()).collect(),
+            log_determinant: variances.map(libm::log).sum(),
+            means: moments.means,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct NaiveBayesModel {
+    /// Per class.
+    gaussians: Vec<Gaussian>,
+}
+
+impl Model for NaiveBayesModel {
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
+        saved::check_columns(x, self.gaussians[0].means.len())?;
+        let mut log_scores = Matrix::zeros(x.rows(), self.gaussians.len());
         let mut offsets = vec![0.0; x.columns()];
-        for (row, log_scores) in x.iter().zip(log_scores.iter_mut()) {
-            for (log_score, bell) in log_scores.iter_mut().zip(&self.0) {
-                for (((offset, value), mean), steepness) in
-                    offsets.iter_mut().zip(row).zip(&bell.mean).zip(&bell.steepness)
-                {
-                    *offset = (value - mean) * steepness;
+        for (class, gaussian) in self.gaussians.iter().enumerate() {
+            let log_peak = libm::log(gaussian.prior) - 0.5 * gaussian.log_determinant;
+            for (row, log_scores) in x.iter().zip(log_scores.iter_mut()) {
+                let columns = row.iter().zip(&gaussian.means).zip(&gaussian.scales);
+                for (offset, ((value, mean), scale)) in offsets.iter_mut().zip(columns) {
+                    *offset = (value - mean) * scale;
                 }
-                *log_score = bell.log_peak - neighbors::dot(&offsets, &offsets);
+                log_scores[class] = log_peak - neighbors::dot(&offsets, &offsets);
             }
         }
-        vec![Prediction::from_log_scores(log_scores)]
+        Ok(vec![Prediction::from_log_scores(log_scores)])
+    }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for NaiveBayesModel {
+    fn check(&self, shape: Shape) -> Result<()> {
+        require(self.gaussians.len() == shape.classes, "there is not one Gaussian per class")?;
+        for gaussian in &self.gaussians {
+            require(gaussian.means.len() == shape.columns, "there is not one mean per column")?;
+            require(gaussian.scales.len() == shape.columns, "there is not one scale per column")?;
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,10 @@
+use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::tree::{GiniTree, Presorted};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::params::Bounds;
 use base::{Matrix, Result, math};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 base::parameters! {
     /// The mean class shares of unpruned Gini trees, each on a bootstrap sample of the rows.
@@ -19,33 +21,37 @@ impl Classifier for RandomForest {
     const TITLE: &'static str = "Random forest";
     const STAGED_BY: Option<&'static str> = Some("trees");
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
-        let (x, sizes) = (&fit.data.x, fit.stages_or(self.trees));
-        let (sorted, columns) = (Presorted::new(x), self.columns.unwrap_or(x.columns().isqrt()));
-        let grow = |number: usize| {
-            // A row that is drawn twice weighs double, so the columns need no new sort.
-            let (mut rng, mut weights) =
-                (fit.seed.child("bootstrap", number).rng(), vec![0.0; x.rows()]);
-            for _ in 0..x.rows() {
-                let row = rng.below(x.rows());
-                weights[row] += fit.weight(row);
-            }
-            let drawn = sorted
-                .select((0..x.rows() as u32).filter(|&row| weights[row as usize] > 0.0).collect());
-            GiniTree::fit(
-                Fit {
-                    weights: Some(&weights),
-                    ..Fit::new(fit.data, fit.seed.child("tree", number))
-                },
-                drawn,
-                columns,
-            )
-        };
-        let trees = (0..sizes[math::argmax(&sizes)]).into_par_iter().map(grow).collect();
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
+        let sizes = fit.stages_or(self.trees);
+        let sorted = Presorted::new(&fit.data.x);
+        let numbers = 0..sizes[math::argmax(&sizes)];
+        let trees = numbers.into_par_iter().map(|number| self.grow(fit, &sorted, number)).collect();
         Ok(Forest { trees, sizes, classes: fit.data.classes })
+    }
+
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<Forest>(saved, shape)
     }
 }
 
+impl RandomForest {
+    fn grow(&self, fit: Fit, sorted: &Presorted, number: usize) -> GiniTree {
+        let x = &fit.data.x;
+        let mut rng = fit.seed.child("bootstrap", number).rng();
+        // A row that is drawn twice weighs double, so the columns need no new sort.
+        let mut weights = vec![0.0; x.rows()];
+        for _ in 0..x.rows() {
+            let row = rng.below(x.rows());
+            weights[row] += fit.weight(row);
+        }
+        let drawn = (0..x.rows() as u32).filter(|&row| weights[row as usize] > 0.0).collect();
+        let bootstrap =
+            Fit { weights: Some(&weights), seed: fit.seed.child("tree", number), ..fit };
+        GiniTree::fit(bootstrap, sorted.select(drawn), self.columns.unwrap_or(x.columns().isqrt()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 struct Forest {
     trees: Vec<GiniTree>,
     /// Each stage is the forest of the first so many trees.
@@ -54,13 +60,33 @@ struct Forest {
 }
 
 impl Model for Forest {
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
-        let vote = |&size: &usize| {
-            let mut scores = Matrix::zeros(x.rows(), self.classes);
-            self.trees[..size].iter().for_each(|tree| tree.add_scores(x, &mut scores));
-            scores.iter_mut().for_each(math::normalise);
-            Prediction::from_scores(scores)
-        };
-        self.sizes.iter().map(vote).collect()
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
+        let mut totals = Matrix::zeros(x.rows(), self.classes);
+        let mut predictions = vec![None; self.sizes.len()];
+        for (size, tree) in (1..).zip(&self.trees) {
+            tree.add_scores(x, &mut totals)?;
+            for stage in (0..self.sizes.len()).filter(|&stage| self.sizes[stage] == size) {
+                let mut scores = totals.clone();
+                for scores in scores.iter_mut() {
+                    math::normalise(scores);
+                }
+                predictions[stage] = Some(Prediction::from_scores(scores));
+            }
+        }
+        Ok(predictions.into_iter().flatten().collect())
+    }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for Forest {
+    fn check(&self, shape: Shape) -> Result<()> {
+        require(self.classes == shape.classes, "the forest has another number of classes")?;
+        require(!self.sizes.contains(&0), "a forest has no trees")?;
+        let largest = self.sizes.iter().max();
+        require(largest == Some(&self.trees.len()), "the forest has another number of trees")?;
+        self.trees.iter().try_for_each(|tree| tree.check(shape))
     }
 }

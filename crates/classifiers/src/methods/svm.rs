@@ -1,10 +1,12 @@
 //! Sequential minimal optimisation with second-order working-set selection (Fan, Chen and Lin,
 //! 2005), on dense single-precision kernel rows.
 
+use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::math::{self, exp_f32};
 use base::params::Bounds;
 use base::{Error, Matrix, Result};
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 base::parameters! {
@@ -27,7 +29,11 @@ impl Classifier for Svm {
     const TITLE: &'static str = "SVM";
     const PROBABILISTIC: bool = false;
 
-    fn fit<'a>(&self, fit: Fit<'a>) -> Result<impl Model + 'a> {
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<OneVsOne>(saved, shape)
+    }
+
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
         let (x, all) = (&fit.data.x, fit.data.x.all_rows());
         let centre = x.mean(&all);
         let overall = centre.iter().sum::<f64>() / centre.len() as f64;
@@ -43,7 +49,7 @@ impl Classifier for Svm {
         let members = fit.data.rows_by_class();
         let present: Vec<usize> =
             (0..members.len()).filter(|&class| !members[class].is_empty()).collect();
-        let mut duels = Vec::new();
+        let mut machines = Vec::new();
         for (position, &first) in present.iter().enumerate() {
             for &second in &present[position + 1..] {
                 let rows = [&members[first][..], &members[second]].concat();
@@ -52,14 +58,15 @@ impl Classifier for Svm {
                 });
                 let mut solver = Solver::new(Points::new(&space, x, &rows), limits.collect());
                 solve(&mut solver)?;
-                duels.push(solver.into_duel([first, second], &space, x, &rows));
+                machines.push(solver.into_machine([first, second], &space, x, &rows));
             }
         }
-        Ok(Machines { space, duels, present, classes: fit.data.classes })
+        Ok(OneVsOne { space, machines, present, classes: fit.data.classes })
     }
 }
 
 /// Coordinates in which the kernel is exp(−distance²).
+#[derive(Serialize, Deserialize)]
 struct Space {
     centre: Vec<f64>,
     scale: f64,
@@ -75,6 +82,7 @@ impl Space {
 }
 
 /// Blocks of rows, each stored column by column.
+#[derive(Serialize, Deserialize)]
 struct Points {
     blocks: Vec<Lanes<f32>>,
     columns: usize,
@@ -194,7 +202,13 @@ impl Solver {
         amount
     }
 
-    fn into_duel(self, classes: [usize; 2], space: &Space, x: &Matrix, rows: &[usize]) -> Duel {
+    fn into_machine(
+        self,
+        classes: [usize; 2],
+        space: &Space,
+        x: &Matrix,
+        rows: &[usize],
+    ) -> BinaryMachine {
         let is_free = |&row: &usize| {
             self.multipliers[row] != 0.0 && self.multipliers[row] != self.limits[row]
         };
@@ -206,7 +220,7 @@ impl Solver {
             rows.iter().zip(&self.multipliers).filter(|&(_, &multiplier)| multiplier != 0.0);
         let (supports, mut multipliers): (Vec<usize>, Vec<f64>) = supports.unzip();
         multipliers.resize(supports.len().next_multiple_of(LANES), 0.0);
-        Duel { classes, supports: Points::new(space, x, &supports), multipliers, bias }
+        BinaryMachine { classes, supports: Points::new(space, x, &supports), multipliers, bias }
     }
 }
 
@@ -287,7 +301,8 @@ base::vectorised! {
 }
 
 /// The machine for one pair of classes. A positive decision is a vote for the first.
-struct Duel {
+#[derive(Serialize, Deserialize)]
+struct BinaryMachine {
     classes: [usize; 2],
     supports: Points,
     multipliers: Vec<f64>,
@@ -306,24 +321,26 @@ base::vectorised! {
     }
 }
 
-struct Machines {
+#[derive(Serialize, Deserialize)]
+struct OneVsOne {
     space: Space,
-    duels: Vec<Duel>,
+    machines: Vec<BinaryMachine>,
     present: Vec<usize>,
     classes: usize,
 }
 
-impl Model for Machines {
+impl Model for OneVsOne {
     /// Labels come from the votes. Scores are a softmax of each class's summed decision values,
     /// which for two classes is the logistic function of the decision value.
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
+        saved::check_columns(x, self.space.centre.len())?;
         let mut scores =
             Matrix::new(vec![f64::NEG_INFINITY; x.rows() * self.classes], self.classes);
         let mut kernel = Vec::new();
         let predict = |(row, scores): (&[f64], &mut [f64])| {
             let (point, mut votes) = (self.space.place(row), vec![0; self.classes]);
             self.present.iter().for_each(|&class| (scores[class], votes[class]) = (0.0, 1));
-            for Duel { classes, supports, multipliers, bias } in &self.duels {
+            for BinaryMachine { classes, supports, multipliers, bias } in &self.machines {
                 kernel_row(supports, &point, &mut kernel);
                 let decision = weighted_total(&kernel, multipliers) + bias;
                 votes[classes[usize::from(decision <= 0.0)]] += 1;
@@ -334,6 +351,29 @@ impl Model for Machines {
             math::argmax(&votes)
         };
         let labels = x.iter().zip(scores.iter_mut()).map(predict).collect();
-        vec![Prediction::new(labels, scores)]
+        Ok(vec![Prediction::new(labels, scores)])
+    }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for OneVsOne {
+    fn check(&self, shape: Shape) -> Result<()> {
+        require(self.space.centre.len() == shape.columns, "there is not one mean per column")?;
+        saved::check_present(&self.present, self.classes, shape)?;
+        let pairs = self.present.len() * (self.present.len() - 1) / 2;
+        require(self.machines.len() == pairs, "there is not one machine per pair of classes")?;
+        for BinaryMachine { classes, supports, multipliers, .. } in &self.machines {
+            let known = classes.iter().all(|class| self.present.contains(class));
+            require(known, "a machine's class is not in the list")?;
+            require(supports.columns == shape.columns, "a support vector has another width")?;
+            let values = supports.blocks.len() * LANES;
+            let complete = multipliers.len().is_multiple_of(LANES)
+                && multipliers.len() * shape.columns == values;
+            require(complete, "there is not one multiplier per support vector")?;
+        }
+        Ok(())
     }
 }

@@ -2,8 +2,9 @@ use super::gain_ratio::GainRatio;
 use super::grow::Cases;
 use super::prune::{LocalPruner, prune_globally};
 use super::{Presorted, Tree};
+use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Fit, Model, Prediction};
-use base::{Matrix, math};
+use base::{Matrix, Result, math};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy)]
@@ -70,7 +71,8 @@ impl C50Tree {
 }
 
 impl Model for C50Tree {
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
+        self.tree.check_columns(x)?;
         let mut scores = Matrix::zeros(x.rows(), self.tree.classes);
         let predict = |(row, scores): (&[f64], &mut [f64])| {
             let leaf = self.tree.leaf_of(row);
@@ -83,7 +85,20 @@ impl Model for C50Tree {
             self.labels[leaf]
         };
         let labels = x.iter().zip(scores.iter_mut()).map(predict).collect();
-        vec![Prediction::new(labels, scores)]
+        Ok(vec![Prediction::new(labels, scores)])
+    }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for C50Tree {
+    fn check(&self, shape: Shape) -> Result<()> {
+        self.tree.check(shape)?;
+        require(self.labels.len() == self.tree.nodes.len(), "there is not one label per node")?;
+        require(self.labels.iter().all(|&label| label < shape.classes), "a label is not a class")?;
+        require(self.class_shares.len() == shape.classes, "there is not one share per class")
     }
 }
 

@@ -2,11 +2,13 @@
 
 use super::grow::{Cases, Rule, Run, Site, grow};
 use super::{Presorted, Test, Tree};
+use crate::saved::{self, Json, Loadable, Shape};
 use crate::{Fit, Model, Prediction};
-use base::{Matrix, Rng};
+use base::{Matrix, Result, Rng};
+use serde::{Deserialize, Serialize};
 
 /// A tree grown until its leaves are pure or cannot be told apart.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GiniTree(Tree);
 
 impl GiniTree {
@@ -29,20 +31,32 @@ impl GiniTree {
     }
 
     /// Adds the class shares of the leaf that each row reaches to that row of `scores`.
-    pub fn add_scores(&self, x: &Matrix, scores: &mut Matrix) {
+    pub fn add_scores(&self, x: &Matrix, scores: &mut Matrix) -> Result<()> {
+        self.0.check_columns(x)?;
         for (row, scores) in x.iter().zip(scores.iter_mut()) {
             let counts = self.0.counts(self.0.leaf_of(row));
             let total: f64 = counts.iter().sum();
             scores.iter_mut().zip(counts).for_each(|(score, count)| *score += count / total);
         }
+        Ok(())
     }
 }
 
 impl Model for GiniTree {
-    fn predict(&self, x: &Matrix) -> Vec<Prediction> {
+    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
         let mut scores = Matrix::zeros(x.rows(), self.0.classes);
-        self.add_scores(x, &mut scores);
-        vec![Prediction::from_scores(scores)]
+        self.add_scores(x, &mut scores)?;
+        Ok(vec![Prediction::from_scores(scores)])
+    }
+
+    fn save(&self) -> Result<Json> {
+        saved::save(self)
+    }
+}
+
+impl Loadable for GiniTree {
+    fn check(&self, shape: Shape) -> Result<()> {
+        self.0.check(shape)
     }
 }
 

@@ -15,6 +15,8 @@ pub use c50::{C50Settings, C50Tree};
 pub use gini::GiniTree;
 pub use presorted::Presorted;
 
+use crate::saved::{Shape, require};
+use base::{Matrix, Result, refuse};
 use serde::{Deserialize, Serialize};
 
 /// Rows with a value up to `threshold` go low. Trees see values in single precision.
@@ -87,6 +89,34 @@ impl Tree {
             node = split.children[usize::from(split.test.goes_high(row))];
         }
         node
+    }
+
+    fn splits(&self) -> impl Iterator<Item = &Split> {
+        self.nodes.iter().flat_map(|node| &node.split)
+    }
+
+    fn check_columns(&self, x: &Matrix) -> Result<()> {
+        if let Some(split) = self.splits().find(|split| split.test.column >= x.columns()) {
+            let column = split.test.column + 1;
+            refuse!("the tree tests column {column}, but these rows have {}", x.columns());
+        }
+        Ok(())
+    }
+
+    fn check(&self, shape: Shape) -> Result<()> {
+        let size = self.nodes.len();
+        require(size > 0, "a tree has no root")?;
+        require(self.classes == shape.classes, "a tree has another number of classes")?;
+        require(self.counts.len() == size * self.classes, "a node lacks its class counts")?;
+        require(self.counts.iter().all(|&count| count >= 0.0), "a class count is negative")?;
+        for (number, node) in self.nodes.iter().enumerate() {
+            let Some(split) = node.split else { continue };
+            require(split.test.column < shape.columns, "a tree tests a column past the last")?;
+            // Children follow their parents, so every path ends.
+            let descends = split.children.iter().all(|child| (number + 1..size).contains(child));
+            require(descends, "a node's child is out of place")?;
+        }
+        Ok(())
     }
 
     /// The reachable nodes, children before parents and low before high.
