@@ -1,12 +1,26 @@
-use crate::Decimal;
 use crate::read::excerpt;
-use base::Matrix;
+use crate::{DateFormat, Decimal};
+use base::{Matrix, NumberKind};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, PartialEq)]
+/// What a feature holds. Identifiers have no kind here, because they are never features.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ColumnKind {
+    /// A measurement, a count or two-valued.
+    Number(NumberKind),
+    /// Values are positions among [`Feature::levels`].
+    Category,
+    /// Values are seconds since 1970, which [`DateFormat::write`] turns back into text.
+    Date(DateFormat),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
     pub name: String,
-    /// The sorted categories; empty for a column of numbers.
+    pub kind: ColumnKind,
+    /// The sorted categories; empty for numbers and dates.
     pub levels: Vec<String>,
     pub(crate) column: usize,
     pub(crate) decimal: Decimal,
@@ -26,6 +40,10 @@ pub struct Dataset {
     pub positive: Option<usize>,
     pub groups: Option<Vec<usize>>,
     pub fixed_folds: Option<Vec<usize>>,
+    /// Whether `fixed_folds` is 0 for test rows and 1 for training rows, so that only fold 0 is run.
+    pub is_hold_out: bool,
+    /// Each row's place in the [`Table`](crate::Table). They differ once rows without a label are dropped.
+    pub table_rows: Vec<usize>,
     /// Columns that were left out without being asked, each with the reason.
     pub skipped: Vec<String>,
 }
@@ -46,8 +64,13 @@ impl Dataset {
             self.groups.as_deref().unwrap_or(&[]),
             self.fixed_folds.as_deref().unwrap_or(&[]),
         ];
-        parts.into_iter().for_each(|part| hash_words(&mut hasher, part, |&number| number as u64));
+        for part in parts {
+            hash_words(&mut hasher, part, |&number| number as u64);
+        }
         hash_words(&mut hasher, self.values.values(), |value| value.to_bits());
+        if self.is_hold_out {
+            hasher.update(b"hold-out");
+        }
         hasher.finalize().to_hex()[..32].to_owned()
     }
 

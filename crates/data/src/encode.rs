@@ -1,13 +1,16 @@
-use crate::Dataset;
+use crate::{ColumnKind, Dataset};
 use base::{Labelled, Matrix, Scale, Scaler, math};
+use serde::{Deserialize, Serialize};
 
 /// Imputes, one-hot encodes and scales, with everything it knows taken from training rows.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Encoder {
     columns: Vec<Column>,
     width: usize,
     scaler: Scaler,
 }
 
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Column {
     /// The median, or the most frequent level.
     fill: f64,
@@ -17,37 +20,60 @@ struct Column {
     levels: Option<Vec<usize>>,
 }
 
+impl Column {
+    fn of_numbers(mut known: Vec<f64>, start: usize) -> Self {
+        let fill = if known.is_empty() { 0.0 } else { math::median(&mut known) };
+        Self { fill, start, levels: None }
+    }
+
+    fn of_categories(known: &[usize], levels: usize, start: usize) -> Self {
+        let counts = base::class_counts(known, levels);
+        let usual = math::argmax(&counts);
+        let seen = (0..levels).filter(|&level| counts[level] > 0 || level == usual);
+        Self { fill: usual as f64, start, levels: Some(seen.collect()) }
+    }
+}
+
 impl Encoder {
     /// Learns from `rows` of `values`, which are `dataset`'s or a noisy copy, and encodes those rows.
     pub fn fit(dataset: &Dataset, values: &Matrix, rows: &[usize], scale: Scale) -> (Self, Matrix) {
-        let complete = values.is_finite();
+        Self::learn(dataset, values, rows, scale, true)
+    }
+
+    /// As [`fit`](Self::fit), for an encoder that will only meet other rows of `values`. If those
+    /// have no gaps, it saves the time of finding medians.
+    pub fn fit_within(
+        dataset: &Dataset,
+        values: &Matrix,
+        rows: &[usize],
+        scale: Scale,
+    ) -> (Self, Matrix) {
+        Self::learn(dataset, values, rows, scale, !values.is_finite())
+    }
+
+    fn learn(
+        dataset: &Dataset,
+        values: &Matrix,
+        rows: &[usize],
+        scale: Scale,
+        needs_medians: bool,
+    ) -> (Self, Matrix) {
+        let mut columns = Vec::new();
         let mut width = 0;
-        let learn = |(number, feature): (usize, &crate::Feature)| {
+        for (number, feature) in dataset.features.iter().enumerate() {
             let known =
-                || rows.iter().map(|&row| values.at(row, number)).filter(|value| !value.is_nan());
-            let (fill, levels) = if feature.levels.is_empty() {
-                let mut known: Vec<f64> = if complete { Vec::new() } else { known().collect() };
-                (if known.is_empty() { 0.0 } else { math::median(&mut known) }, None)
-            } else {
-                let counts = base::class_counts(
-                    &known().map(|level| level as usize).collect::<Vec<_>>(),
-                    feature.levels.len(),
-                );
-                let usual = math::argmax(&counts);
-                (
-                    usual as f64,
-                    Some(
-                        (0..counts.len())
-                            .filter(|&level| counts[level] > 0 || level == usual)
-                            .collect::<Vec<_>>(),
-                    ),
-                )
+                rows.iter().map(|&row| values.at(row, number)).filter(|value| !value.is_nan());
+            let column = match feature.kind {
+                ColumnKind::Category => {
+                    let known: Vec<usize> = known.map(|level| level as usize).collect();
+                    Column::of_categories(&known, feature.levels.len(), width)
+                }
+                _ if needs_medians => Column::of_numbers(known.collect(), width),
+                _ => Column::of_numbers(Vec::new(), width),
             };
-            let start = width;
-            width += levels.as_ref().map_or(1, Vec::len);
-            Column { fill, start, levels }
-        };
-        let columns: Vec<Column> = dataset.features.iter().enumerate().map(learn).collect();
+            width += column.levels.as_ref().map_or(1, Vec::len);
+            columns.push(column);
+        }
         let mut x = expand(&columns, width, values, rows);
         let scaler = Scaler::fit(scale, &x);
         scaler.apply(&mut x);
@@ -57,7 +83,7 @@ impl Encoder {
     /// Encodes a whole data set in its own units, for resampling it.
     pub fn unscaled(dataset: &Dataset) -> (Self, Labelled) {
         let (encoder, x) =
-            Self::fit(dataset, &dataset.values, &dataset.values.all_rows(), Scale::None);
+            Self::fit_within(dataset, &dataset.values, &dataset.values.all_rows(), Scale::None);
         (encoder, Labelled { x, y: dataset.labels.clone(), classes: dataset.classes.len() })
     }
 

@@ -2,8 +2,9 @@
 
 use crate::column::{Reader, Values, too_varied};
 use crate::read::{excerpt, same_name};
-use crate::{Dataset, Decimal, Feature, Source, Table};
-use base::{Matrix, Result, limits, refuse, unknown};
+use crate::split::Split;
+use crate::{ColumnKind, Dataset, Decimal, Feature, Source, Table};
+use base::{Matrix, NumberKind, Result, limits, refuse, unknown};
 use itertools::Itertools;
 
 impl Dataset {
@@ -42,8 +43,11 @@ impl Dataset {
             .map(|column| complete_levels(&reader, column, "group"))
             .transpose()?
             .map(|(groups, _)| groups);
-        let fixed_folds =
-            roles.fold.map(|column| read_folds(&reader, column, groups.as_deref())).transpose()?;
+        let (fixed_folds, is_hold_out) = roles
+            .fold
+            .map(|column| read_folds(&reader, column, groups.as_deref()))
+            .transpose()?
+            .unzip();
 
         let inferred: Vec<(usize, bool)> = roles
             .features
@@ -83,7 +87,12 @@ impl Dataset {
                 // In a file sorted by class, the row number gives the answer away.
                 identifiers.push((name, values.len()));
             } else {
-                features.push(Feature { name, levels, column, decimal });
+                let kind = if levels.is_empty() {
+                    ColumnKind::Number(NumberKind::of(values.iter().copied()))
+                } else {
+                    ColumnKind::Category
+                };
+                features.push(Feature { name, kind, levels, column, decimal });
                 columns.push(values);
             }
         }
@@ -111,6 +120,8 @@ impl Dataset {
                 positive,
                 groups,
                 fixed_folds,
+                is_hold_out: is_hold_out == Some(true),
+                table_rows: (0..table.rows()).collect(),
                 skipped,
             },
             identifiers,
@@ -215,17 +226,15 @@ fn read_classes(
     Ok((labels, classes))
 }
 
-/// Folds are numbered in the order of their names, with 2 before 10.
-fn read_folds(reader: &Reader, column: usize, groups: Option<&[usize]>) -> Result<Vec<usize>> {
-    let (codes, names) = complete_levels(reader, column, "fold")?;
-    if names.len() < 2 {
-        refuse!("column `{}` holds only one fold", reader.table.names[column]);
-    }
-    let mut numbers = vec![0; names.len()];
-    (0..names.len())
-        .sorted_by_key(|&code| names[code].len())
-        .enumerate()
-        .for_each(|(number, code)| numbers[code] = number);
+fn read_folds(
+    reader: &Reader,
+    column: usize,
+    groups: Option<&[usize]>,
+) -> Result<(Vec<usize>, bool)> {
+    let (codes, values) = complete_levels(reader, column, "fold")?;
+    let name = &reader.table.names[column];
+    let split = Split::new(name, &values).map_err(|error| error.at(format!("column `{name}`")))?;
+    let codes: Vec<usize> = codes.into_iter().map(|code| split.folds[code]).collect();
     let mut fold_of_group = std::collections::HashMap::new();
     for (row, (group, fold)) in groups.unwrap_or(&[]).iter().zip(&codes).enumerate() {
         if *fold_of_group.entry(group).or_insert(fold) != fold {
@@ -235,7 +244,7 @@ fn read_folds(reader: &Reader, column: usize, groups: Option<&[usize]>) -> Resul
             );
         }
     }
-    Ok(codes.into_iter().map(|code| numbers[code]).collect())
+    Ok((codes, split.is_hold_out))
 }
 
 fn positive_class(

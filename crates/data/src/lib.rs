@@ -6,16 +6,20 @@
 pub mod builtin;
 mod column;
 mod dataset;
+mod date;
 mod encode;
 pub mod folds;
 mod interpret;
+mod names;
 mod number;
 mod read;
 mod source;
+mod split;
 mod write;
 
 pub use column::{Reader, Values};
-pub use dataset::{Dataset, Feature};
+pub use dataset::{ColumnKind, Dataset, Feature};
+pub use date::{DateFormat, DateOrder};
 pub use encode::Encoder;
 pub use read::Table;
 pub use source::{Decimal, Layout, Source};

@@ -1,0 +1,106 @@
+//! Columns that divide the rows: into folds, or into a training and a test set.
+
+use crate::names::{has_word, words};
+use crate::read::excerpt;
+use base::{Result, refuse};
+use itertools::Itertools;
+
+const TRAINING: [&str; 6] = ["train", "training", "trn", "tr", "learn", "learning"];
+const VALIDATION: [&str; 5] = ["val", "valid", "validation", "validate", "dev"];
+const TEST: [&str; 9] =
+    ["test", "testing", "tst", "te", "holdout", "heldout", "hold", "eval", "evaluation"];
+
+/// The fold that each distinct value of a column stands for.
+pub struct Split {
+    pub folds: Vec<usize>,
+    pub is_hold_out: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Training,
+    Validation,
+    Test,
+}
+
+impl Part {
+    /// From a value such as `Train`, `hold-out` or `test set`.
+    fn of(value: &str) -> Option<Self> {
+        let joined = words(value).concat();
+        let word = joined.trim_end_matches("set").trim_end_matches("data");
+        [(&TRAINING[..], Self::Training), (&VALIDATION, Self::Validation), (&TEST, Self::Test)]
+            .into_iter()
+            .find_map(|(spellings, part)| spellings.contains(&word).then_some(part))
+    }
+}
+
+/// The meaning of `1`, `TRUE` or `no`.
+pub fn truth(value: &str) -> Option<bool> {
+    match value.to_lowercase().as_str() {
+        "1" | "1.0" | "true" | "t" | "yes" | "y" => Some(true),
+        "0" | "0.0" | "false" | "f" | "no" | "n" => Some(false),
+        _ => None,
+    }
+}
+
+impl Split {
+    /// Reads the distinct `values`, in sorted order, of the column that `fold` names.
+    pub fn new(name: &str, values: &[String]) -> Result<Self> {
+        let Some(is_test) = test_values(name, values)? else {
+            // Folds are numbered in the order of their names, with 2 before 10.
+            let mut folds = vec![0; values.len()];
+            let in_order = (0..values.len()).sorted_by_key(|&value| values[value].len());
+            for (fold, value) in in_order.enumerate() {
+                folds[value] = fold;
+            }
+            if folds.len() < 2 {
+                refuse!("it holds only one fold");
+            }
+            return Ok(Self { folds, is_hold_out: false });
+        };
+        if is_test.iter().all_equal() {
+            refuse!("a hold-out needs both training and test rows, but it holds {}", list(values));
+        }
+        let folds = is_test.into_iter().map(|is_test| usize::from(!is_test)).collect();
+        Ok(Self { folds, is_hold_out: true })
+    }
+}
+
+/// Which values mark test rows, or `None` if they name folds.
+fn test_values(name: &str, values: &[String]) -> Result<Option<Vec<bool>>> {
+    let parts: Vec<Part> = values.iter().filter_map(|value| Part::of(value)).collect();
+    if parts.len() == values.len() && parts.contains(&Part::Training) {
+        // Tuning has folds of its own, so validation rows join the training rows.
+        let tested = if parts.contains(&Part::Test) { Part::Test } else { Part::Validation };
+        return Ok(Some(parts.iter().map(|&part| part == tested).collect()));
+    }
+    let names_test = has_word(name, &TEST) || has_word(name, &VALIDATION);
+    let names_training = has_word(name, &TRAINING);
+    let names_folds = has_word(name, &["fold", "folds", "kfold", "cv"]);
+    let flags: Option<Vec<bool>> = values.iter().map(|value| truth(value)).collect();
+    let is_unclear = match flags {
+        Some(flags) if names_test != names_training && !names_folds => {
+            return Ok(Some(flags.into_iter().map(|flag| flag == names_test).collect()));
+        }
+        Some(_) => {
+            let are_words = values.iter().any(|value| value.starts_with(char::is_alphabetic));
+            are_words || (!names_folds && (names_test || has_word(name, &["split"])))
+        }
+        // scikit-learn marks rows that are never tested with -1. `TR` alone may be a country.
+        None => values.iter().any(|value| {
+            value == "-1" || (Part::of(value).is_some() && (value.len() > 3 || parts.len() > 1))
+        }),
+    };
+    if is_unclear {
+        refuse!(
+            "it holds {}, which does not say which rows to test. Write `train` and `test` for one hold-out, or number the folds from 1",
+            list(values)
+        );
+    }
+    Ok(None)
+}
+
+fn list(values: &[String]) -> String {
+    let shown = values.iter().take(6).map(|value| format!("`{}`", excerpt(value))).join(", ");
+    if values.len() > 6 { shown + " and more" } else { shown }
+}
