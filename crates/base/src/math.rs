@@ -9,7 +9,9 @@ pub fn argmax<T: PartialOrd + Copy>(values: &[T]) -> usize {
 /// Turns log-scores into probabilities, in place.
 pub fn softmax(scores: &mut [f64]) {
     let top = scores[argmax(scores)];
-    scores.iter_mut().for_each(|score| *score = libm::exp(*score - top));
+    for score in scores.iter_mut() {
+        *score = libm::exp(*score - top);
+    }
     normalise(scores);
 }
 
@@ -27,7 +29,9 @@ pub fn running_totals(weights: impl IntoIterator<Item = f64>) -> Vec<f64> {
 #[inline]
 pub fn normalise(values: &mut [f64]) {
     let total: f64 = values.iter().sum();
-    values.iter_mut().for_each(|value| *value /= total);
+    for value in values {
+        *value /= total;
+    }
 }
 
 /// The median of a non-empty slice, which is reordered.

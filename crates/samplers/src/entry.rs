@@ -23,6 +23,7 @@ impl SamplerEntry {
         let about = About::of::<S>(S::NAME, S::TITLE, source, |settings| {
             S::from_settings(settings).check()
         });
+        let about = about.with_reference(S::REFERENCE);
         let run = |settings: &Settings, train: &Train, targets: &[usize], seed| {
             S::from_settings(settings).resample(train, targets, seed)
         };
@@ -78,7 +79,8 @@ impl SamplerEntry {
                 limits::VALUES
             );
         }
-        let output = (self.run)(settings, train, targets, seed)?;
+        let mut output = (self.run)(settings, train, targets, seed)?;
+        output.positive = train.positive;
         if output.data.y.is_empty() || !output.data.x.is_finite() {
             return Err(Error::Failed(format!(
                 "{} returned no rows, or values that are not finite",

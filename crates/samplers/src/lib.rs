@@ -14,11 +14,12 @@
 //! # Ok::<(), samplers::Error>(())
 //! ```
 //!
-//! A sampler has one file under `methods/` and one line in the registry below. What several of
-//! them share is under [`steps`].
+//! A sampler has one file under `methods/`, a line in `methods/mod.rs` and a line in the registry
+//! below. What several of them share is under [`steps`].
 
 mod entry;
 mod library;
+pub mod methods;
 mod resampled;
 mod sampler;
 pub mod steps;
@@ -31,7 +32,7 @@ pub use resampled::{Fallback, Origin, Resampled, Sphere, Step};
 pub use sampler::{Effect, RATIO, Sampler};
 pub use train::Train;
 
-base::register! {
+base::registry! {
     SamplerEntry:
     adasyn::Adasyn,
     agnes_smote::AgnesSmote,

@@ -80,28 +80,29 @@ pub struct Resampled {
     pub origins: Vec<Origin>,
     pub fallbacks: Vec<Fallback>,
     pub steps: Vec<Step>,
+    /// The input's [`Train::positive`], which a following sampler gets too.
+    pub(crate) positive: Option<usize>,
 }
 
 impl Resampled {
+    /// Rows that were made elsewhere, with an origin each.
+    pub fn new(data: Labelled, origins: Vec<Origin>) -> Self {
+        Self { data, origins, fallbacks: Vec::new(), steps: Vec::new(), positive: None }
+    }
+
     /// The input unchanged, with room to reach `targets`.
     pub fn start(train: &Train, targets: &[usize]) -> Self {
         let input = train.data;
         let rows = input.y.len()
             + train.shortfalls(targets).iter().map(|&(_, lacking)| lacking).sum::<usize>();
-        let (mut x, mut y, mut origins) = (
-            Matrix::with_capacity(rows, input.x.columns()),
-            Vec::with_capacity(rows),
-            Vec::with_capacity(rows),
-        );
+        let mut x = Matrix::with_capacity(rows, input.x.columns());
         x.extend(&input.x);
+        let mut y = Vec::with_capacity(rows);
         y.extend(&input.y);
+        let mut origins = Vec::with_capacity(rows);
         origins.extend((0..input.y.len() as u32).map(Origin::Original));
-        Self {
-            data: Labelled { x, y, classes: input.classes },
-            origins,
-            fallbacks: Vec::new(),
-            steps: Vec::new(),
-        }
+        let data = Labelled { x, y, classes: input.classes };
+        Self { positive: train.positive, ..Self::new(data, origins) }
     }
 
     /// Appends a copy of input row `parents[0]` to its class, and returns it to be changed.
@@ -174,6 +175,7 @@ impl Resampled {
         next: impl FnOnce(&Train, Seed) -> Result<Resampled>,
     ) -> Result<Resampled> {
         let mut train = Train::new(&self.data);
+        train.positive = self.positive;
         train.follows_sampler = true;
         let mut output = next(&train, seed.child("then", 0))?;
         for origin in &mut output.origins {

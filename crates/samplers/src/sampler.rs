@@ -1,6 +1,6 @@
 use crate::library::{self, Arrays, Request};
 use crate::{Resampled, SamplerEntry, Train};
-use base::params::Parameters;
+use base::params::{Parameters, Reference};
 use base::{Result, Seed};
 use ndarray::{ArrayView2, Ix1};
 
@@ -28,11 +28,14 @@ pub trait Sampler: Parameters {
     /// The name in papers. Its letters and digits are the name of the Python class.
     const TITLE: &'static str;
     const EFFECT: Effect = Effect::Adds;
+    /// The paper that defines the method.
+    const REFERENCE: Option<Reference> = None;
 
     /// Resamples towards `targets`, a row count per class.
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled>;
 
-    /// The method's own targets for classes of these sizes.
+    /// The method's own targets for classes of these sizes. A cleaning method that chooses its
+    /// classes itself has none.
     fn targets(&self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
         Self::EFFECT.targets(counts, ratio)
     }

@@ -12,6 +12,8 @@ pub struct Train<'a> {
     pub data: &'a Labelled,
     /// The rows of each class, in order.
     pub members: Vec<Vec<usize>>,
+    /// The positive class, if the data has one. Python samplers get it as class 1.
+    pub positive: Option<usize>,
     /// Whether these rows are the output of another sampler.
     pub follows_sampler: bool,
     /// Whether to record [`Step`](crate::Step)s for an illustration.
@@ -24,6 +26,7 @@ impl<'a> Train<'a> {
         Self {
             data,
             members: data.rows_by_class(),
+            positive: None,
             follows_sampler: false,
             traced: false,
             memo: Mutex::default(),

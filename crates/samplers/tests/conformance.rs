@@ -4,7 +4,10 @@ use base::params::{Settings, Value};
 use base::{Labelled, Matrix, Scale, Seed};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use samplers::{Amount, Effect, Origin, Request, Resampled, SamplerEntry, Train, registry};
+use samplers::methods::mc_ccr::Allocation;
+use samplers::{
+    Amount, Effect, Origin, Request, Resampled, Sampler, SamplerEntry, Train, registry,
+};
 
 /// Gaussian classes of these sizes, with centres `gap` apart.
 fn blobs(sizes: &[usize], columns: usize, gap: f64, seed: u64) -> Labelled {
@@ -77,12 +80,13 @@ fn assert_sound(entry: &SamplerEntry, settings: &Settings, data: &Labelled, case
         output.origins.len() == output.data.y.len() && output.data.x.rows() == output.data.y.len(),
         "{case}"
     );
-    for (class, target) in entry.targets(settings, &before).into_iter().enumerate() {
+    let targets = entry.targets(settings, &before);
+    for class in 0..data.classes {
         assert_eq!(after[class] == 0, before[class] == 0, "{case}: a class appeared or vanished");
         let gave_up = after[class] == before[class]
             && output.fallbacks.iter().any(|fallback| fallback.class == class);
         assert!(
-            !(entry.meets_targets)(settings) || after[class] == target || gave_up,
+            !(entry.meets_targets)(settings) || after[class] == targets[class] || gave_up,
             "{case}: {after:?}"
         );
         assert!(entry.effect != Effect::Cleans || after[class] <= before[class], "{case}");
@@ -189,6 +193,62 @@ fn a_single_missing_row_is_added() {
 }
 
 #[test]
+fn a_count_for_the_largest_class_is_met_or_refused() {
+    let data = blobs(&[40, 20], 2, 100.0, 1);
+    let request = Request { amount: Amount::Counts(vec![55, 50]), ..Request::default() };
+    for entry in registry().iter().filter(|entry| entry.effect == Effect::Adds) {
+        let name = &entry.about.name;
+        match entry.resample_in_units(&Settings::new(), &data, &request) {
+            Ok(output) => assert_eq!(output.data.class_counts(), [55, 50], "{name}"),
+            Err(error) => assert!(name == "mc-ccr", "{error}"),
+        }
+    }
+    // These settings miss their targets by design, so no check of the result would notice.
+    let inexact = samplers::McCcr { allocation: Allocation::Round, ..Default::default() };
+    let error = inexact.resample(&Train::new(&data), &[55, 50], Seed(1)).unwrap_err();
+    assert!(error.to_string().contains("class number 0 from 40 rows to 55"), "{error}");
+}
+
+#[test]
+fn cleaners_edit_exactly_the_classes_that_targets_name() {
+    // Rows 3 and 4 are each other's nearest, and no other row's nearest is of another class.
+    let x = Matrix::new(vec![0.0, 1.0, 2.0, 10.0, 10.5, 20.0, 21.0], 1);
+    let data = Labelled { x, y: vec![0, 0, 0, 0, 1, 1, 1], classes: 2 };
+    let cleaners = [
+        (SamplerEntry::of::<samplers::Enn>(""), [("k".to_owned(), Value::Integer(1))].into()),
+        (SamplerEntry::of::<samplers::Tomek>(""), Settings::new()),
+    ];
+    for (entry, settings) in cleaners {
+        let after = |amount| {
+            let request = Request { amount, ..Request::default() };
+            entry.resample_in_units(&settings, &data, &request).unwrap().data.class_counts()
+        };
+        assert_eq!(after(Amount::Own), [3, 3]);
+        assert_eq!(after(Amount::Counts(vec![0, 0])), [3, 2]);
+        assert_eq!(after(Amount::Counts(vec![4, 0])), [4, 2]);
+        assert_eq!(after(Amount::Counts(vec![0, 3])), [3, 3]);
+    }
+}
+
+#[test]
+fn a_following_sampler_learns_the_positive_class() {
+    let data = blobs(&[20, 8], 2, 1.0, 1);
+    let mut train = Train::new(&data);
+    train.positive = Some(1);
+    let about = base::params::About::foreign("outside:Copy", &[], "");
+    let outside = SamplerEntry::new(about, Effect::Nothing, |_, train, _, _| {
+        let origins = (0..train.data.y.len() as u32).map(Origin::Original).collect();
+        Ok(Resampled::new(train.data.clone(), origins))
+    });
+    let output = outside.resample(&Settings::new(), &train, Seed(1)).unwrap();
+    let next = |train: &Train, _| {
+        assert_eq!(train.positive, Some(1));
+        Ok(Resampled::start(train, &[]))
+    };
+    output.then(Seed(1), next).unwrap().then(Seed(1), next).unwrap();
+}
+
+#[test]
 fn fallbacks_are_reported_with_their_class() {
     let cases: [(&[&str], Labelled, &str); _] = [
         (
@@ -263,7 +323,7 @@ fn the_callers_units_do_not_matter() {
 
 #[test]
 fn the_library_refuses_bad_input_and_takes_linfa_data() {
-    use samplers::{Sampler, Smote};
+    use samplers::Smote;
     let (mut x, y) = samplers::example();
     let dataset =
         linfa::Dataset::new(x.clone(), y.clone().into()).with_feature_names(vec!["u", "v"]);

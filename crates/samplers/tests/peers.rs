@@ -29,8 +29,7 @@ fn numbers(list: &Json) -> Vec<usize> {
 }
 
 fn removed(sampler: impl Sampler, data: &Labelled) -> Vec<usize> {
-    let origins =
-        sampler.resample(&Train::new(data), &vec![0; data.classes], Seed(0)).unwrap().origins;
+    let origins = sampler.resample(&Train::new(data), &[], Seed(0)).unwrap().origins;
     (0..data.y.len()).filter(|&row| !origins.contains(&Origin::Original(row as u32))).collect()
 }
 

@@ -1,9 +1,13 @@
 //! Parameters, described once per method. Experiment files, `list`, the Python classes and the
 //! conformance tests all work from these descriptions.
 
+mod about;
 mod declare;
+mod reference;
 
+pub use about::About;
 pub use declare::{Field, Parameters};
+pub use reference::{Publication, Reference};
 
 use crate::{Result, refuse, unknown};
 use serde::{Deserialize, Serialize};
@@ -180,67 +184,5 @@ impl Param {
             }
             _ => refuse!("`{}` must be {}, not {value}. {}", self.name, self.kind, self.help),
         }
-    }
-}
-
-/// What a registry knows of a sampler or classifier, apart from how to run it.
-#[derive(Debug, Clone)]
-pub struct About {
-    /// As written in experiment files: `mc-ccr`.
-    pub name: String,
-    /// As written in papers: `MC-CCR`.
-    pub title: String,
-    pub summary: String,
-    pub params: Vec<Param>,
-    /// The Rust type, by which other methods' sources refer to this one.
-    pub type_name: &'static str,
-    /// The method's own code, or anything else that changes when it does. Part of cache keys.
-    pub source: String,
-    /// Refuses values that are valid one by one but not together.
-    pub check: fn(&Settings) -> Result<()>,
-}
-
-impl About {
-    pub fn of<P: Parameters>(
-        name: &str,
-        title: &str,
-        source: &str,
-        check: fn(&Settings) -> Result<()>,
-    ) -> Self {
-        let first_paragraph =
-            P::DOC.iter().map(|line| line.trim()).take_while(|line| !line.is_empty());
-        Self {
-            name: name.to_owned(),
-            title: title.to_owned(),
-            summary: first_paragraph.collect::<Vec<_>>().join(" "),
-            params: P::describe(),
-            type_name: P::TYPE_NAME,
-            source: source.to_owned(),
-            check,
-        }
-    }
-
-    pub fn param(&self, name: &str) -> Result<&Param> {
-        let names = self.params.iter().map(|param| &param.name);
-        let named = |name: &str| self.params.iter().find(|param| param.name == name);
-        // A Python method that takes any keyword says so with a parameter named `*`.
-        let found = named(name).or_else(|| named("*"));
-        found.ok_or_else(|| unknown(&format!("{} parameter", self.name), name, names))
-    }
-
-    /// Parameters of [`Kind::Any`] have none here: left out, they take the method's own.
-    pub fn defaults(&self) -> Settings {
-        let known = self.params.iter().filter(|param| param.kind != Kind::Any);
-        known.map(|param| (param.name.clone(), param.default.clone())).collect()
-    }
-
-    /// Validates `given` and fills in the defaults.
-    pub fn resolve(&self, given: &Settings) -> Result<Settings> {
-        let mut settings = self.defaults();
-        for (name, value) in given {
-            settings.insert(name.clone(), self.param(name)?.accept(value)?);
-        }
-        (self.check)(&settings)?;
-        Ok(settings)
     }
 }

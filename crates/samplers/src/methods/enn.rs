@@ -36,13 +36,17 @@ impl Sampler for Enn {
     const TITLE: &'static str = "ENN";
     const EFFECT: Effect = Effect::Cleans;
 
+    fn targets(&self, _: &[usize], _: Option<f64>) -> Vec<usize> {
+        Vec::new()
+    }
+
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
         let (y, nearest) = (&train.data.y, train.neighbors(self.k));
         let smallest = train
             .classes_by_size()
             .into_iter()
             .min_by_key(|&class| (train.members[class].len(), class));
-        let spared = smallest.filter(|_| !self.classes.means_all(train));
+        let spared = smallest.filter(|_| !self.classes.means_all(train, targets));
         Ok(clean::remove(train, targets, |row| {
             let around = nearest.of(row, self.k);
             let strangers = train.count_strangers(y[row], around);

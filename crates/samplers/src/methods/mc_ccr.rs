@@ -1,7 +1,7 @@
 use crate::steps::quota;
 use crate::{Resampled, Sampler, Sphere, Step, Train};
 use base::params::Bounds;
-use base::{Matrix, Result, Rng, Seed};
+use base::{Matrix, Result, Rng, Seed, refuse};
 use neighbors::{Collector, Hit, Norm, Rows};
 
 base::choice! {
@@ -71,7 +71,18 @@ impl Sampler for McCcr {
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut output = Resampled::start(train, targets);
-        let (order, varying) = (train.classes_by_size(), train.varying_columns());
+        let order = train.classes_by_size();
+        if let Some(&largest) = order.first()
+            && targets[largest] > train.members[largest].len()
+        {
+            refuse!(
+                "mc-ccr cannot take class number {largest} from {} rows to {}: it grows a class \
+                 only against larger ones, and none is larger",
+                train.members[largest].len(),
+                targets[largest]
+            );
+        }
+        let varying = train.varying_columns();
         for (turn, &class) in order.iter().enumerate().skip(1) {
             let mut rng = seed.child("class", class).rng();
             let members = output.data.rows_by_class();
@@ -236,20 +247,21 @@ impl Turn<'_> {
     }
 }
 
-base::vectorised! {
-    /// Pushes are worked out from the positions before the turn, and summed.
-    fn push_out(x: &Matrix, centre: usize, radius: f64, inside: &[Hit], pushes: &mut [Push]) {
-        for hit in inside {
-            let push = &mut pushes[hit.row];
-            push.offset.resize(x.columns(), 0.0);
-            let stretch = (radius - hit.distance) / hit.distance;
-            if stretch.is_finite() {
-                for ((offset, value), centre) in push.offset.iter_mut().zip(x.row(hit.row)).zip(x.row(centre)) {
-                    *offset += stretch * (value - centre);
-                }
-            } else {
-                push.undirected += radius;
+/// Pushes are worked out from the positions before the turn, and summed.
+#[base::vectorise]
+fn push_out(x: &Matrix, centre: usize, radius: f64, inside: &[Hit], pushes: &mut [Push]) {
+    for hit in inside {
+        let push = &mut pushes[hit.row];
+        push.offset.resize(x.columns(), 0.0);
+        let stretch = (radius - hit.distance) / hit.distance;
+        if stretch.is_finite() {
+            for ((offset, value), centre) in
+                push.offset.iter_mut().zip(x.row(hit.row)).zip(x.row(centre))
+            {
+                *offset += stretch * (value - centre);
             }
+        } else {
+            push.undirected += radius;
         }
     }
 }

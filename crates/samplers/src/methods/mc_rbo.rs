@@ -143,32 +143,36 @@ impl Field {
     }
 }
 
-base::vectorised! {
-    /// Descends the potential by single steps in random order. Returns the net steps per column.
-    fn walk(mut field: Field, axes: &[usize], trials: usize, rng: &mut Rng) -> Vec<i32> {
-        let (mut steps, mut moved) = (vec![0; field.offsets.len() / field.signs.len()], field.distances.clone());
-        let mut lowest = field.potential(0, [0, 0], &mut moved);
-        // The first `open` moves have not been tried from here.
-        let mut moves: Vec<(usize, i32)> = axes.iter().flat_map(|&axis| [(axis, -1), (axis, 1)]).collect();
-        let mut open = moves.len();
-        for _ in 0..trials {
-            if open == 0 {
-                break;
-            }
-            moves.swap(rng.below(open), open - 1);
-            open -= 1;
-            let (axis, direction) = moves[open];
-            let potential = field.potential(axis, [steps[axis], steps[axis] + direction], &mut moved);
-            if potential < lowest {
-                (lowest, open) = (potential, moves.len() - 1);
-                steps[axis] += direction;
-                std::mem::swap(&mut field.distances, &mut moved);
-                let reverse = moves.iter().position(|&other| other == (axis, -direction)).expect("moves come in pairs");
-                moves.swap(reverse, open);
-            }
+/// Descends the potential by single steps in random order. Returns the net steps per column.
+#[base::vectorise]
+fn walk(mut field: Field, axes: &[usize], trials: usize, rng: &mut Rng) -> Vec<i32> {
+    let (mut steps, mut moved) =
+        (vec![0; field.offsets.len() / field.signs.len()], field.distances.clone());
+    let mut lowest = field.potential(0, [0, 0], &mut moved);
+    // The first `open` moves have not been tried from here.
+    let mut moves: Vec<(usize, i32)> =
+        axes.iter().flat_map(|&axis| [(axis, -1), (axis, 1)]).collect();
+    let mut open = moves.len();
+    for _ in 0..trials {
+        if open == 0 {
+            break;
         }
-        steps
+        moves.swap(rng.below(open), open - 1);
+        open -= 1;
+        let (axis, direction) = moves[open];
+        let potential = field.potential(axis, [steps[axis], steps[axis] + direction], &mut moved);
+        if potential < lowest {
+            (lowest, open) = (potential, moves.len() - 1);
+            steps[axis] += direction;
+            std::mem::swap(&mut field.distances, &mut moved);
+            let reverse = moves
+                .iter()
+                .position(|&other| other == (axis, -direction))
+                .expect("moves come in pairs");
+            moves.swap(reverse, open);
+        }
     }
+    steps
 }
 
 #[cfg(test)]

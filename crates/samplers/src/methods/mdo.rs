@@ -79,11 +79,12 @@ impl Sampler for Mdo {
     }
 }
 
-base::vectorised! {
-    fn add_along(row: &mut [f64], axes: &[Vec<f64>], direction: &[f64], radius: f64) {
-        for (axis, share) in axes.iter().zip(direction) {
-            row.iter_mut().zip(axis).for_each(|(value, component)| *value += radius * share * component);
-        }
+#[base::vectorise]
+fn add_along(row: &mut [f64], axes: &[Vec<f64>], direction: &[f64], radius: f64) {
+    for (axis, share) in axes.iter().zip(direction) {
+        row.iter_mut()
+            .zip(axis)
+            .for_each(|(value, component)| *value += radius * share * component);
     }
 }
 

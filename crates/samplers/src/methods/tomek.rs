@@ -22,9 +22,13 @@ impl Sampler for Tomek {
     const TITLE: &'static str = "Tomek";
     const EFFECT: Effect = Effect::Cleans;
 
+    fn targets(&self, _: &[usize], _: Option<f64>) -> Vec<usize> {
+        Vec::new()
+    }
+
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
         let (y, nearest, both_ends) =
-            (&train.data.y, train.neighbors(1), self.classes.means_all(train));
+            (&train.data.y, train.neighbors(1), self.classes.means_all(train, targets));
         let size = |row: usize| train.members[y[row]].len();
         Ok(clean::remove(train, targets, |row| {
             nearest.of(row, 1).iter().map(|&other| other as usize).any(|other| {

@@ -1,11 +1,14 @@
 //! What the cleaning samplers share.
+//!
+//! They have no targets of their own. A caller's targets name the classes that may lose rows:
+//! those that are above them.
 
 use crate::{Resampled, Train};
 
 base::choice! {
     /// Which classes may lose rows.
     pub enum Classes {
-        /// `All` after another sampler, otherwise `Larger`.
+        /// `All` after another sampler or where targets name the classes, otherwise `Larger`.
         Auto = "auto",
         All = "all",
         Larger = "larger",
@@ -13,24 +16,23 @@ base::choice! {
 }
 
 impl Classes {
-    pub fn means_all(self, train: &Train) -> bool {
-        self == Self::All || (self == Self::Auto && train.follows_sampler)
+    pub fn means_all(self, train: &Train, targets: &[usize]) -> bool {
+        match self {
+            Self::Auto => train.follows_sampler || !targets.is_empty(),
+            Self::All => true,
+            Self::Larger => false,
+        }
     }
 }
 
-/// Removes the `suspect` rows, all judged against the unedited data, from the classes that are
-/// above their targets.
+/// Removes the `suspect` rows, all judged against the unedited data, except from the classes that
+/// are not above their targets.
 pub fn remove(train: &Train, targets: &[usize], suspect: impl Fn(usize) -> bool) -> Resampled {
+    let is_protected = |class: usize| {
+        targets.get(class).is_some_and(|&target| target >= train.members[class].len())
+    };
+    let stays = |(row, &class): (usize, &usize)| is_protected(class) || !suspect(row);
     let mut output = Resampled::start(train, targets);
-    let protected = |class: usize| targets[class] >= train.members[class].len();
-    output.retain(
-        train
-            .data
-            .y
-            .iter()
-            .enumerate()
-            .map(|(row, &class)| protected(class) || !suspect(row))
-            .collect(),
-    );
+    output.retain(train.data.y.iter().enumerate().map(stays).collect());
     output
 }

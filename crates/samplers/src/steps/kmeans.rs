@@ -71,10 +71,9 @@ impl Assignment {
     }
 }
 
-base::vectorised! {
-    fn keep_nearer(clusters: &mut [usize], squares: &mut [f64], cluster: usize, offered: &[f64]) {
-        for ((own, square), &offered) in clusters.iter_mut().zip(squares).zip(offered) {
-            (*own, *square) = if offered < *square { (cluster, offered) } else { (*own, *square) };
-        }
+#[base::vectorise]
+fn keep_nearer(clusters: &mut [usize], squares: &mut [f64], cluster: usize, offered: &[f64]) {
+    for ((own, square), &offered) in clusters.iter_mut().zip(squares).zip(offered) {
+        (*own, *square) = if offered < *square { (cluster, offered) } else { (*own, *square) };
     }
 }

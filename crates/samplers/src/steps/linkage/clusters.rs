@@ -130,11 +130,13 @@ impl<'a> Clusters<'a> {
     }
 }
 
-base::vectorised! {
-    /// The position of the first smallest distance, and that distance.
-    pub fn nearest(distances: &[f64]) -> (usize, f64) {
-        // Distances are not negative, so their bits are in the same order, and integers vectorise.
-        let least = distances.iter().map(|distance| distance.to_bits()).fold(u64::MAX, u64::min);
-        (distances.iter().position(|distance| distance.to_bits() == least).unwrap_or(0), f64::from_bits(least))
-    }
+/// The position of the first smallest distance, and that distance.
+#[base::vectorise]
+pub fn nearest(distances: &[f64]) -> (usize, f64) {
+    // Distances are not negative, so their bits are in the same order, and integers vectorise.
+    let least = distances.iter().map(|distance| distance.to_bits()).fold(u64::MAX, u64::min);
+    (
+        distances.iter().position(|distance| distance.to_bits() == least).unwrap_or(0),
+        f64::from_bits(least),
+    )
 }
