@@ -1,7 +1,30 @@
+//! CSV and its relatives, down to columns that are aligned with spaces.
+
 use super::grid::Grid;
+use super::{Contents, Header};
 use base::{Error, Result, refuse};
 use itertools::Itertools;
 use std::borrow::Cow;
+
+const SAMPLE_BYTES: usize = 1 << 18;
+const SAMPLE_LINES: usize = 100;
+
+pub fn read(text: &str, delimiter: Option<char>) -> Result<Contents> {
+    let delimiter = match delimiter {
+        Some(delimiter) if delimiter.is_ascii() => delimiter as u8,
+        Some(delimiter) => refuse!("`delimiter` must be an ASCII character, not `{delimiter}`"),
+        None => find_delimiter(text),
+    };
+    let mut contents = match delimiter {
+        b' ' => Contents::new(read_aligned(text)?, Header::Optional),
+        _ => {
+            let text = without_padding_before_quotes(text, delimiter.into());
+            Contents::new(read_grid(&text, delimiter)?, Header::Search)
+        }
+    };
+    contents.layout.delimiter = Some(delimiter);
+    Ok(contents)
+}
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new()
@@ -12,23 +35,57 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 }
 
 /// The delimiter that cuts the most lines into the same number of cells. A comma loses a tie,
-/// because it may be a decimal mark.
-pub fn find_delimiter(text: &str) -> u8 {
-    let sample = &text
-        [..(0..=text.len().min(1 << 18)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)];
-    let agreeing = |&delimiter: &u8| {
-        let widths = reader(sample, delimiter)
-            .into_byte_records()
-            .take(100)
-            .flatten()
-            .map(|record| record.len());
-        widths.filter(|&width| width > 1).counts().into_values().max().unwrap_or(0)
-    };
-    [b',', b'|', b';', b'\t']
-        .into_iter()
-        .max_by_key(agreeing)
-        .filter(|delimiter| agreeing(delimiter) > 0)
-        .unwrap_or(b',')
+/// because it may be a decimal mark. Spaces must do far better, because cells may hold them.
+fn find_delimiter(text: &str) -> u8 {
+    let end = (0..=text.len().min(SAMPLE_BYTES)).rfind(|&end| text.is_char_boundary(end));
+    let sample = &text[..end.unwrap_or(0)];
+    let agreeing = |&delimiter: &u8| agreeing_lines(sample, delimiter);
+    let best = b",|;\t".iter().copied().max_by_key(agreeing).filter(|best| agreeing(best) > 0);
+    let best = best.unwrap_or(b',');
+    let aligned = agreeing_lines(&single_spaced(sample), b' ');
+    let lines = sample.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    let is_most_lines = 2 * aligned > lines.take(SAMPLE_LINES).count();
+    if is_most_lines && aligned > 2 * agreeing(&best) { b' ' } else { best }
+}
+
+fn agreeing_lines(sample: &str, delimiter: u8) -> usize {
+    let records = reader(sample, delimiter).into_byte_records().take(SAMPLE_LINES).flatten();
+    let widths = records.map(|record| record.len()).filter(|&width| width > 1);
+    widths.counts().into_values().max().unwrap_or(0)
+}
+
+/// Outside quotes, turns each run of spaces and tabs into one space, or none at a line's ends.
+fn single_spaced(text: &str) -> String {
+    let mut spaced = String::with_capacity(text.len());
+    let mut is_quoted = false;
+    let mut after_blank = false;
+    for character in text.chars() {
+        if !is_quoted && matches!(character, ' ' | '\t') {
+            after_blank = true;
+            continue;
+        }
+        let starts_line = spaced.is_empty() || spaced.ends_with(['\n', '\r']);
+        if after_blank && !starts_line && !matches!(character, '\n' | '\r') {
+            spaced.push(' ');
+        }
+        // A quote within a word, as in 12", opens nothing.
+        if character == '"' && (is_quoted || after_blank || starts_line || spaced.ends_with('"')) {
+            is_quoted = !is_quoted;
+        }
+        after_blank = false;
+        spaced.push(character);
+    }
+    spaced
+}
+
+fn read_aligned(text: &str) -> Result<Grid> {
+    let is_even = |grid: &Grid| (0..grid.rows()).map(|row| grid.width(row)).all_equal();
+    let grid = read_grid(&single_spaced(text), b' ')?;
+    if is_even(&grid) {
+        return Ok(grid);
+    }
+    // A program that writes one space between cells writes two around an empty one.
+    Ok(read_grid(text, b' ').ok().filter(is_even).unwrap_or(grid))
 }
 
 /// Drops the spaces in `, "a, b"`, which would hide the quotes from the CSV reader.
@@ -48,13 +105,15 @@ fn without_padding_before_quotes(text: &str, delimiter: char) -> Cow<'_, str> {
         .into()
 }
 
-pub fn read(text: &str, delimiter: u8) -> Result<Grid> {
-    let text = without_padding_before_quotes(text, delimiter.into());
-    let (bytes, line_end) = (text.as_bytes(), if text.contains('\n') { b'\n' } else { b'\r' });
+fn read_grid(text: &str, delimiter: u8) -> Result<Grid> {
+    let bytes = text.as_bytes();
+    let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
     let count = |wanted: u8, bytes: &[u8]| bytes.iter().filter(|&&byte| byte == wanted).count();
-    let (mut reader, mut record, mut grid) =
-        (reader(&text, delimiter), csv::StringRecord::new(), Grid::default());
-    let (mut line, mut counted) = (1, 0);
+    let mut reader = reader(text, delimiter);
+    let mut record = csv::StringRecord::new();
+    let mut grid = Grid::default();
+    let mut line = 1;
+    let mut counted = 0;
     while reader.read_record(&mut record).map_err(|cause| Error::Input(cause.to_string()))? {
         // The reader's own positions fall before any blank lines that it skipped.
         let skipped_from = record.position().map_or(counted, |position| position.byte() as usize);

@@ -1,3 +1,4 @@
+use super::declared::{Storage, TypedCell};
 use base::{Result, limits, refuse};
 
 /// Rows of text cells in one buffer. Blank rows are left out, and rows may differ in length.
@@ -6,6 +7,8 @@ pub struct Grid {
     text: String,
     /// Where each cell ends, counted from the start of its row.
     cell_ends: Vec<u32>,
+    /// Per cell, in formats that have types.
+    storage: Vec<Storage>,
     rows: Vec<Row>,
 }
 
@@ -22,7 +25,8 @@ impl Grid {
         line: usize,
         cells: impl Iterator<Item = impl AsRef<str>>,
     ) -> Result<()> {
-        let (text_start, first_cell) = (self.text.len(), self.cell_ends.len());
+        let text_start = self.text.len();
+        let first_cell = self.cell_ends.len();
         for cell in cells.take(limits::COLUMNS + 1) {
             self.text.push_str(cell.as_ref());
             self.cell_ends.push((self.text.len() - text_start) as u32);
@@ -39,6 +43,23 @@ impl Grid {
         limits::check_shape(self.rows.len(), cells)
             .map_err(|error| error.at(format!("line {line}")))?;
         self.rows.push(Row { text_start, first_cell, cells: cells as u32, line: line as u32 });
+        Ok(())
+    }
+
+    pub fn push_typed<'a>(
+        &mut self,
+        line: usize,
+        cells: impl Iterator<Item = &'a TypedCell> + Clone,
+    ) -> Result<()> {
+        self.storage.resize(self.cell_ends.len(), Storage::default());
+        self.push(line, cells.clone().map(|cell| &cell.text))?;
+        self.storage.extend(cells.map(|cell| cell.storage));
+        // A blank row was left out.
+        self.storage.truncate(self.cell_ends.len());
+        // In a file that is packed or sparse, the file's own size says little.
+        if self.text.len() as u64 > limits::FILE_BYTES {
+            refuse!("as text, it is past the limit of {} GiB", limits::FILE_BYTES >> 30);
+        }
         Ok(())
     }
 
@@ -64,6 +85,14 @@ impl Grid {
         let start = if column == 0 { 0 } else { self.cell_ends[first_cell + column - 1] };
         &self.text
             [text_start + start as usize..text_start + self.cell_ends[first_cell + column] as usize]
+    }
+
+    #[inline]
+    pub fn storage(&self, row: usize, column: usize) -> Storage {
+        if self.storage.is_empty() || column >= self.width(row) {
+            return Storage::default();
+        }
+        self.storage[self.rows[row].first_cell + column]
     }
 
     /// A cell without its padding.

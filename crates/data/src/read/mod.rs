@@ -1,34 +1,85 @@
 //! Any supported file as named columns of text. The format is told from the content.
 
 mod arff;
+mod declared;
 mod delimited;
 mod grid;
+mod gzip;
 mod header;
+mod shape;
 mod workbook;
+
+pub(crate) use declared::{
+    CellType, Declared, DeclaredColumn, DeclaredRole, DeclaredType, Storage,
+};
 
 use crate::{Layout, Source};
 use base::{Error, Result, limits, refuse, unknown};
 use grid::Grid;
+use header::Header;
 use itertools::Itertools;
+use shape::Shape;
+use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
+
+/// How files start that are packed in a way that we do not read.
+const OTHER_PACKERS: [(&[u8], &str); 4] = [
+    (b"\x28\xb5\x2f\xfd", "zstd"),
+    (b"\xfd7zXZ", "xz"),
+    (b"BZh91AY", "bzip2"),
+    (b"7z\xbc\xaf", "7-Zip"),
+];
 
 pub struct Table {
     grid: Grid,
-    first_row: usize,
-    /// Per column, its place in the grid. Columns with neither name nor values are left out.
-    places: Vec<usize>,
-    /// As written, so possibly empty.
-    headings: Vec<String>,
+    shape: Shape,
+    number_formats: Vec<String>,
     pub names: Vec<String>,
     pub layout: Layout,
     pub(crate) declared: Declared,
 }
 
-/// What a file says about its own columns.
-#[derive(Default)]
-pub(crate) struct Declared {
-    pub target: Option<String>,
-    pub categorical: Vec<String>,
+/// What a format's reader makes of a file.
+struct Contents {
+    grid: Grid,
+    header: Header,
+    layout: Layout,
+    /// Per column of the grid, in formats that declare them.
+    columns: Vec<DeclaredColumn>,
+    /// Which of those is the class.
+    target: Option<usize>,
+    /// A workbook's, for [`Storage::format`].
+    number_formats: Vec<String>,
+}
+
+impl Contents {
+    fn new(grid: Grid, header: Header) -> Self {
+        Self {
+            grid,
+            header,
+            layout: Layout::default(),
+            columns: Vec::new(),
+            target: None,
+            number_formats: Vec::new(),
+        }
+    }
+
+    fn parse(bytes: &[u8], source: &Source) -> Result<Self> {
+        if let Some((_, packer)) = OTHER_PACKERS.iter().find(|(start, _)| bytes.starts_with(start))
+        {
+            refuse!("it is packed with {packer}; unpack it, or pack it with gzip");
+        }
+        if workbook::is_workbook(bytes) {
+            return workbook::read(bytes, source.sheet.as_deref());
+        }
+        let text = decode(bytes, source.encoding.as_deref())?;
+        if arff::is_arff(&text) {
+            return arff::read(&text);
+        }
+        let mut contents = delimited::read(&text, source.delimiter)?;
+        contents.layout.byte_order_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
+        Ok(contents)
+    }
 }
 
 impl Table {
@@ -46,139 +97,85 @@ impl Table {
     }
 
     pub fn parse(bytes: &[u8], source: &Source) -> Result<Self> {
-        let mut layout = Layout { is_workbook: workbook::is_workbook(bytes), ..Layout::default() };
-        let (mut header_line, mut declared) = (source.header, Declared::default());
-        let grid = if layout.is_workbook {
-            workbook::read(bytes, source.sheet.as_deref())?
-        } else {
-            let text = decode(bytes, source.encoding.as_deref())?;
-            if arff::is_arff(&text) {
-                let arff = arff::read(&text)?;
-                (header_line, declared) =
-                    ((arff.grid.rows() > 0).then(|| arff.grid.line(0)), arff.declared);
-                arff.grid
-            } else {
-                let delimiter = match source.delimiter {
-                    Some(delimiter) if delimiter.is_ascii() => delimiter as u8,
-                    Some(delimiter) => {
-                        refuse!("`delimiter` must be an ASCII character, not `{delimiter}`")
-                    }
-                    None => delimited::find_delimiter(&text),
-                };
-                (layout.delimiter, layout.byte_order_mark) =
-                    (Some(delimiter), encoding_rs::Encoding::for_bom(bytes).is_some());
-                delimited::read(&text, delimiter)?
-            }
+        let contents = match gzip::is_gzip(bytes) {
+            true => Contents::parse(&gzip::unpack(bytes, limits::FILE_BYTES)?, source)?,
+            false => Contents::parse(bytes, source)?,
         };
+        let Contents { grid, header, layout, columns, target, number_formats } = contents;
         if grid.rows() == 0 {
             refuse!("it holds no table");
         }
-        let header = header::find(&grid, header_line, source.target.as_deref())?;
-        Self::under_header(grid, header, layout, declared)
+        let shape = Shape::new(&grid, header::find(&grid, header, source)?, layout)?;
+        let names = shape.names(&grid)?;
+        let mut table =
+            Self { grid, shape, number_formats, names, layout, declared: Declared::default() };
+        table.declared = table.declare(&columns, target);
+        Ok(table)
     }
 
-    fn under_header(
-        grid: Grid,
-        header: Option<usize>,
-        layout: Layout,
-        declared: Declared,
-    ) -> Result<Self> {
-        let first_row = header.map_or(0, |header| header + 1);
-        let body = || first_row..grid.rows();
-        if body().is_empty() {
-            refuse!("there are column names but no rows");
-        }
-        // R writes no heading, not even an empty one, above its row names.
-        let is_short = |header: usize| {
-            body().all(|row| {
-                grid.width(row) == grid.width(header) + 1
-                    && !grid.cell(row, grid.width(header)).is_empty()
-            })
-        };
-        let names_rows = || body().map(|row| grid.cell(row, 0)).all_unique();
-        let shift =
-            usize::from(layout.delimiter.is_some() && header.is_some_and(is_short) && names_rows());
-        let width = match layout.is_workbook {
-            true => {
-                (header.unwrap_or(0)..grid.rows()).map(|row| grid.width(row)).max().unwrap_or(0)
+    /// Takes what the file says of the grid's columns over to the table's.
+    fn declare(&self, of_grid: &[DeclaredColumn], target: Option<usize>) -> Declared {
+        let mut declared = Declared::default();
+        for (column, &place) in self.shape.places.iter().enumerate() {
+            let mut own = of_grid.get(place).copied().unwrap_or_default();
+            if self.layout.is_workbook {
+                own.kind = workbook::column_type(self, column);
             }
-            false => grid.width(header.unwrap_or(0)) + shift,
-        };
-        let heading = |place: usize| {
-            header.map_or_else(
-                || format!("column {}", place + 1),
-                |header| {
-                    place.checked_sub(shift).map_or("", |place| grid.cell(header, place)).to_owned()
-                },
-            )
-        };
-        let is_used = |&place: &usize| {
-            !heading(place).is_empty() || body().any(|row| !grid.cell(row, place).is_empty())
-        };
-        let places: Vec<usize> = (0..width).filter(is_used).collect();
-        let needed = places.last().map_or(0, |last| last + 1);
-        let misfits = |&row: &usize| {
-            grid.width(row) < needed
-                || (width..grid.width(row)).any(|place| !grid.cell(row, place).is_empty())
-        };
-        if let Some(row) = body().find(misfits).filter(|_| !layout.is_workbook) {
-            refuse!(
-                "line {} has {} values, but line {} has {needed} columns; check its quotes and separators, or set `header` or `delimiter`",
-                grid.line(row),
-                grid.width(row),
-                grid.line(header.unwrap_or(0))
-            );
-        }
-        if places.len() < 2 {
-            refuse!("there is only one column; if the file has more, set `delimiter`");
-        }
-        limits::check_shape(body().len(), places.len())?;
-        let headings: Vec<String> = places.iter().map(|&place| heading(place)).collect();
-        let name = |(place, heading): (&usize, &String)| {
-            if heading.is_empty() {
-                format!("column {}", place + 1)
-            } else {
-                heading.nfc().collect()
+            if own.kind == Some(DeclaredType::Nominal) {
+                declared.categorical.push(self.names[column].clone());
             }
-        };
-        let names: Vec<String> = places.iter().zip(&headings).map(name).collect();
-        if let Some(name) = names.iter().duplicates().next() {
-            refuse!(
-                "line {}: two columns are named `{}`; rename one",
-                grid.line(header.unwrap_or(0)),
-                excerpt(name)
-            );
+            if target == Some(place) {
+                declared.target = Some(self.names[column].clone());
+            }
+            declared.columns.push(own);
         }
-        Ok(Self { grid, first_row, places, headings, names, layout, declared })
+        declared
     }
 
     pub fn rows(&self) -> usize {
-        self.grid.rows() - self.first_row
+        self.grid.rows() - self.shape.first_row
     }
 
-    /// Without padding.
+    /// Without padding. A spreadsheet's error, such as `#N/A`, is empty.
     #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.grid.cell(self.first_row + row, self.places[column])
+        match self.storage(row, column).kind {
+            CellType::Error => "",
+            _ => self.grid.cell(self.shape.first_row + row, self.shape.places[column]),
+        }
+    }
+
+    /// Whether the file says that a cell is a value, even if it is spelt `?` or is empty.
+    #[inline]
+    pub(crate) fn is_literal(&self, row: usize, column: usize) -> bool {
+        self.storage(row, column).kind == CellType::Literal
     }
 
     /// As it was written.
     #[inline]
     pub(crate) fn raw(&self, row: usize, column: usize) -> &str {
-        self.grid.raw(self.first_row + row, self.places[column])
+        self.grid.raw(self.shape.first_row + row, self.shape.places[column])
     }
 
+    #[inline]
+    pub(crate) fn storage(&self, row: usize, column: usize) -> Storage {
+        self.grid.storage(self.shape.first_row + row, self.shape.places[column])
+    }
+
+    /// Empty unless the file is a workbook.
+    pub(crate) fn number_formats(&self) -> &[String] {
+        &self.number_formats
+    }
+
+    /// As written, so possibly empty.
     pub(crate) fn heading(&self, column: usize) -> &str {
-        &self.headings[column]
+        &self.shape.headings[column]
     }
 
     /// A cell's place in the file, for a message.
     pub fn place(&self, row: usize, column: usize) -> String {
-        format!(
-            "line {}, column `{}`",
-            self.grid.line(self.first_row + row),
-            excerpt(&self.names[column])
-        )
+        let line = self.grid.line(self.shape.first_row + row);
+        format!("line {line}, column `{}`", excerpt(&self.names[column]))
     }
 
     /// The column of this name, or failing that the only one with it in another letter case.
@@ -190,7 +187,7 @@ impl Table {
     }
 }
 
-fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<std::borrow::Cow<'a, str>> {
+fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
     let label = label.unwrap_or("utf-8");
     let Some(encoding) = encoding_rs::Encoding::for_label(label.as_bytes()) else {
         refuse!("unknown `encoding` `{label}`; examples are utf-8, windows-1252 and shift_jis");

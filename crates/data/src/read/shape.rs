@@ -1,0 +1,89 @@
+//! Which rows and columns of a grid are the table.
+
+use super::excerpt;
+use super::grid::Grid;
+use crate::Layout;
+use base::{Result, limits, refuse};
+use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
+
+pub struct Shape {
+    pub first_row: usize,
+    /// Per column, its place in the grid. Columns with neither name nor values are left out.
+    pub places: Vec<usize>,
+    pub headings: Vec<String>,
+}
+
+impl Shape {
+    pub fn new(grid: &Grid, header: Option<usize>, layout: Layout) -> Result<Self> {
+        let top = header.unwrap_or(0);
+        let first_row = header.map_or(0, |header| header + 1);
+        let body = || first_row..grid.rows();
+        if body().is_empty() {
+            refuse!("there are column names but no rows");
+        }
+        let is_delimited = layout.delimiter.is_some();
+        let shift =
+            usize::from(is_delimited && header.is_some_and(|row| lacks_first_name(grid, row)));
+        let width = match is_delimited {
+            true => grid.width(top) + shift,
+            false => (top..grid.rows()).map(|row| grid.width(row)).max().unwrap_or(0),
+        };
+        let heading = |place: usize| match header {
+            Some(row) => {
+                place.checked_sub(shift).map_or("", |place| grid.cell(row, place)).to_owned()
+            }
+            None => numbered(place),
+        };
+        let is_used = |&place: &usize| {
+            !heading(place).is_empty() || body().any(|row| !grid.cell(row, place).is_empty())
+        };
+        let places: Vec<usize> = (0..width).filter(is_used).collect();
+        let needed = places.last().map_or(0, |last| last + 1);
+        let misfits = |&row: &usize| {
+            grid.width(row) < needed
+                || (width..grid.width(row)).any(|place| !grid.cell(row, place).is_empty())
+        };
+        if is_delimited && let Some(row) = body().find(misfits) {
+            refuse!(
+                "line {} has {} values, but line {} has {needed} columns; check its quotes and separators, or set `header` or `delimiter`",
+                grid.line(row),
+                grid.width(row),
+                grid.line(top)
+            );
+        }
+        if places.len() < 2 {
+            let advice = if is_delimited { "; if the file has more, set `delimiter`" } else { "" };
+            refuse!("there is only one column{advice}");
+        }
+        limits::check_shape(body().len(), places.len())?;
+        let headings = places.iter().map(|&place| heading(place)).collect();
+        Ok(Self { first_row, places, headings })
+    }
+
+    /// The headings, of which none is empty or repeated.
+    pub fn names(&self, grid: &Grid) -> Result<Vec<String>> {
+        let name = |(&place, heading): (&usize, &String)| match heading.is_empty() {
+            true => numbered(place),
+            false => heading.nfc().collect(),
+        };
+        let names: Vec<String> = self.places.iter().zip(&self.headings).map(name).collect();
+        if let Some(name) = names.iter().duplicates().next() {
+            let line = grid.line(self.first_row.saturating_sub(1));
+            refuse!("line {line}: two columns are named `{}`; rename one", excerpt(name));
+        }
+        Ok(names)
+    }
+}
+
+fn numbered(place: usize) -> String {
+    format!("column {}", place + 1)
+}
+
+/// R writes no heading, not even an empty one, above its row names.
+fn lacks_first_name(grid: &Grid, header: usize) -> bool {
+    let names = grid.width(header);
+    let body = || header + 1..grid.rows();
+    body().all(|row| grid.width(row) == names + 1 && !grid.cell(row, names).is_empty())
+        && body().map(|row| grid.cell(row, 0)).all_unique()
+}
