@@ -1,41 +1,45 @@
-use crate::ranks;
-use statrs::distribution::{ContinuousCDF, Normal};
+//! Wilcoxon's signed-rank test.
+
+use crate::rank_sum::{common_divisor, normal_p};
+use crate::ranks::doubled_ranks;
+use itertools::Itertools;
+
+const MOST_EXACT: usize = 50;
 
 /// The two-sided p-value of the signed-rank test. Zero differences are dropped.
 ///
-/// As in SciPy, it is exact for up to 50 differences with no ties or zeros and for any 13, and
-/// otherwise normal, with the variance corrected for ties.
+/// It is exact for up to 50 other differences, tied or not, and normal beyond that.
 pub fn wilcoxon(differences: &[f64]) -> f64 {
-    let nonzero: Vec<f64> =
-        differences.iter().copied().filter(|&difference| difference != 0.0).collect();
-    if nonzero.is_empty() {
-        return 1.0;
-    }
-    let ranks = ranks(&nonzero.iter().map(|difference| -difference.abs()).collect::<Vec<_>>());
-    let total: f64 = ranks.iter().sum();
-    let positive: f64 = ranks
-        .iter()
-        .zip(&nonzero)
-        .filter(|&(_, &difference)| difference > 0.0)
-        .map(|(rank, _)| rank)
-        .sum();
+    let nonzero = differences.iter().copied().filter(|&difference| difference != 0.0).collect_vec();
+    let ranks = doubled_ranks(&nonzero.iter().map(|difference| -difference.abs()).collect_vec());
+    let total: usize = ranks.iter().sum();
+    let gains = ranks.iter().zip(&nonzero).filter(|&(_, &difference)| difference > 0.0);
+    let positive: usize = gains.map(|(rank, _)| rank).sum();
     let smaller = positive.min(total - positive);
-    let squares: f64 = ranks.iter().map(|rank| rank * rank).sum();
-    let n = differences.len();
-    // Ties and zeros both lower the sum of squared ranks.
-    let is_plain = n <= 50 && squares == (n * (n + 1) * (2 * n + 1) / 6) as f64;
-    if n > 13 && !is_plain {
-        return 2.0 * Normal::standard().sf((total / 2.0 - smaller) / (squares / 4.0).sqrt());
+    let step = common_divisor(ranks.iter().copied()).max(1);
+    if ranks.len() <= MOST_EXACT {
+        let steps = ranks.iter().map(|rank| rank / step);
+        return (2.0 * chance_of_at_most(smaller / step, steps)).min(1.0);
     }
-    // The chance of each sum, in half ranks, when every sign is a coin toss.
-    let mut chances = vec![0.0; (2.0 * smaller) as usize + 1];
-    chances[0] = 1.0;
+    let variance: f64 = ranks.iter().map(|&rank| (rank * rank) as f64).sum();
+    // The usual test has no correction for continuity. It needs one only where ties spread the
+    // possible sums further apart than whole ranks do.
+    let spacing = if step > 2 { 2 * step } else { 0 };
+    normal_p(total - 2 * smaller, variance.sqrt(), spacing)
+}
+
+/// The chance that the ranks sum to at most `limit`, when a coin toss decides whether each counts.
+fn chance_of_at_most(limit: usize, ranks: impl Iterator<Item = usize>) -> f64 {
+    let mut ways = vec![0_u64; limit + 1];
+    ways[0] = 1;
+    let mut without = ways.clone();
+    let mut all_ways = 1_u64;
     for rank in ranks {
-        for sum in (0..chances.len()).rev() {
-            chances[sum] = (chances[sum]
-                + sum.checked_sub((2.0 * rank) as usize).map_or(0.0, |without| chances[without]))
-                / 2.0;
+        without.copy_from_slice(&ways);
+        for (ways, without) in ways[rank.min(limit + 1)..].iter_mut().zip(&without) {
+            *ways += without;
         }
+        all_ways *= 2;
     }
-    (2.0 * chances.iter().sum::<f64>()).min(1.0)
+    ways.iter().sum::<u64>() as f64 / all_ways as f64
 }

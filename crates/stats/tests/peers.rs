@@ -1,6 +1,7 @@
 //! Against recorded answers of SciPy, mlxtend and baycomp (see scripts/peers/fixtures.py), and
 //! values from the literature.
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, from_value};
@@ -24,47 +25,65 @@ fn assert_near(ours: f64, theirs: &Json, tolerance: f64) {
 fn tests_of_differences() {
     for case in cases("differences") {
         let values: Vec<f64> = from_value(case["values"].clone()).unwrap();
-        assert_near(wilcoxon(&values), &case["wilcoxon"], 1e-9);
+        // With ties among more than 13 differences, SciPy approximates what we count.
+        let has_ties = !values.iter().map(|value| value.abs().to_bits()).all_unique();
+        let tolerance = if has_ties && values.len() > 13 { 0.01 } else { 1e-9 };
+        assert_near(wilcoxon(&values), &case["wilcoxon"], tolerance);
         assert_near(corrected_t(&values, 2).unwrap().p, &case["corrected-t-two-folds"], 1e-9);
         let estimate = Estimate::of(&values).unwrap();
         assert_near(estimate.mean + estimate.margin, &case["interval"][1], 1e-9);
         let Posterior { better, equivalent, worse } = bayesian_signed_rank(&values, 0.0101, 50_000);
-        [better, equivalent, worse].into_iter().enumerate().for_each(|(outcome, ours)| {
-            assert_near(ours, &case["better-same-worse"][outcome], 0.012)
-        });
+        for (outcome, ours) in [better, equivalent, worse].into_iter().enumerate() {
+            assert_near(ours, &case["better-same-worse"][outcome], 0.012);
+        }
+    }
+}
+
+fn table(case: &Json) -> Vec<Vec<f64>> {
+    from_value(case["values"].clone()).unwrap()
+}
+
+#[test]
+fn friedmans_test() {
+    for case in cases("friedman") {
+        let friedman = Friedman::new(&table(&case)).unwrap();
+        assert_near(friedman.chi_squared.statistic, &case["statistic"], 1e-9);
+        // SciPy's p-value is asymptotic at any size.
+        let is_asymptotic = friedman.mean_ranks.len() > 5;
+        assert_near(friedman.chi_squared.p, &case["p"], if is_asymptotic { 1e-9 } else { 2e-3 });
     }
 }
 
 #[test]
-fn friedman_and_combined_f() {
-    let friedman = |table: &[Vec<f64>]| Friedman::new(table).map(|friedman| friedman.chi_squared);
-    for (name, test) in [("friedman", friedman as fn(&[Vec<f64>]) -> _), ("combined-f", combined_f)]
-    {
-        for case in cases(name) {
-            let Test { statistic, p } =
-                test(&from_value::<Vec<Vec<f64>>>(case["values"].clone()).unwrap()).unwrap();
-            assert_near(statistic, &case["statistic"], 1e-9);
-            assert_near(p, &case["p"], 1e-9);
-        }
+fn the_combined_f_test() {
+    for case in cases("combined-f") {
+        let Test { statistic, p } = combined_f(&table(&case)).unwrap();
+        assert_near(statistic, &case["statistic"], 1e-9);
+        assert_near(p, &case["p"], 1e-9);
     }
 }
 
 #[test]
 fn iman_davenport_on_a_worked_table() {
-    // Mean ranks 1.25, 2 and 2.75 give χ² = 4.5 and F = 3·4.5 / (8 − 4.5), for which p = (1 + F/3)⁻³.
-    let friedman = Friedman::new(&[
-        vec![3.0, 2.0, 1.0],
-        vec![3.0, 2.0, 1.0],
-        vec![2.0, 3.0, 1.0],
-        vec![3.0, 1.0, 2.0],
-    ])
-    .unwrap();
+    // Mean ranks 1.25, 2 and 2.75 give χ² = 4.5 and F = 3·4.5 / (8 − 4.5). Of the 6⁴ tables of
+    // ranks, 162 reach that.
+    let rows = [[3.0, 2.0, 1.0], [3.0, 2.0, 1.0], [2.0, 3.0, 1.0], [3.0, 1.0, 2.0]];
+    let friedman = Friedman::new(&rows.map(Vec::from)).unwrap();
     assert_eq!(friedman.mean_ranks, [1.25, 2.0, 2.75]);
-    assert!(
-        (friedman.iman_davenport.statistic - 27.0 / 7.0).abs() < 1e-12
-            && (friedman.iman_davenport.p - (7.0_f64 / 16.0).powi(3)).abs() < 1e-10
-    );
-    assert!((friedman.pair(0, 2) - 0.033895).abs() < 1e-6);
+    assert!((friedman.iman_davenport.statistic - 27.0 / 7.0).abs() < 1e-12);
+    assert_eq!(friedman.iman_davenport.p, 0.125);
+}
+
+#[test]
+fn large_tables_get_the_textbook_approximations() {
+    // Six rotations cancel out, and six equal rows leave mean ranks of 2.25, 2.75, … 4.75.
+    let row = |turn: usize| (0..6).map(|method| -(((method + turn) % 6) as f64)).collect();
+    let rows = [0, 1, 2, 3, 4, 5, 0, 0, 0, 0, 0, 0].map(row);
+    let friedman = Friedman::new(&rows).unwrap();
+    assert_eq!(friedman.distribution, NullDistribution::Asymptotic);
+    // SciPy's f.sf(11 / 3, 5, 55) and 2 * norm.sf(2.5 / sqrt(42 / 72)).
+    assert!((friedman.iman_davenport.p - 0.0061931904).abs() < 1e-9);
+    assert!((friedman.pair(0, 5) - 0.0010631149).abs() < 1e-9);
 }
 
 #[test]

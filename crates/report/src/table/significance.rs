@@ -6,18 +6,25 @@ use crate::slice::{Selection, Slice, noise_label};
 use crate::text::{self, Units, p_phrase};
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
-use stats::ALPHA;
+use stats::{ALPHA, NullDistribution};
 
 const SIGNIFICANT: &str = "p-values below 0.05 are marked.";
 
 pub fn friedman_note(comparison: &Comparison) -> String {
-    let stats::Friedman { chi_squared, iman_davenport, .. } = comparison.friedman;
+    let stats::Friedman { chi_squared, iman_davenport, distribution, .. } = comparison.friedman;
+    // F is infinite when every data set gives the same order.
+    let f = format!("{:.3}", iman_davenport.statistic).replace("inf", "∞");
+    let source = match distribution {
+        NullDistribution::Exact => " The p-values are exact.",
+        NullDistribution::Permutation => " The p-values come from random permutations.",
+        NullDistribution::TieCorrected => " The p-values come from χ², corrected for ties.",
+        NullDistribution::Asymptotic => "",
+    };
     format!(
-        "Over {} data sets: Friedman χ² = {:.3}, {}; Iman–Davenport F = {:.3}, {}.",
+        "Over {} data sets: Friedman χ² = {:.3}, {}; Iman–Davenport F = {f}, {}.{source}",
         comparison.scores.len(),
         chi_squared.statistic,
         p_phrase(chi_squared.p),
-        iman_davenport.statistic,
         p_phrase(iman_davenport.p)
     )
 }

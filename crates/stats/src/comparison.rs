@@ -1,0 +1,174 @@
+//! Every test of several methods over several data sets.
+
+use crate::{Estimate, Friedman, Posterior, bayesian, holm, ranks, shaffer, wilcoxon};
+use base::{Error, Result, limits, refuse};
+use itertools::Itertools;
+use std::sync::OnceLock;
+
+/// Several methods over several data sets.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    pub methods: Vec<String>,
+    /// A row per data set, in the caller's units and direction.
+    pub scores: Vec<Vec<f64>>,
+    pub lower_is_better: bool,
+    /// Differences within this are practically equivalent, for the Bayesian test.
+    pub rope: f64,
+    pub friedman: Friedman,
+    pub pairs: Vec<Pair>,
+    /// One per pair. They cost more than all the rest, and most callers need none.
+    posteriors: OnceLock<Vec<Posterior>>,
+}
+
+/// The two-sided p-values of one pair of methods.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pair {
+    /// Positions of methods, with `a` before `b`.
+    pub a: usize,
+    pub b: usize,
+    /// Of the gap between their mean ranks.
+    pub p_rank: f64,
+    /// `p_rank`, adjusted over all pairs.
+    pub p_shaffer: f64,
+    pub p_wilcoxon: f64,
+    /// `p_wilcoxon`, adjusted over all pairs.
+    pub p_holm: f64,
+}
+
+/// Whether a row of scores with this label sums up the other rows, and so is no data set.
+///
+/// ```
+/// assert!(stats::is_summary("Mean") && stats::is_summary("Avg. rank"));
+/// assert!(!stats::is_summary("meander"));
+/// ```
+pub fn is_summary(label: &str) -> bool {
+    const WORDS: [&str; 11] =
+        ["mean", "average", "avg", "median", "total", "sum", "rank", "ranks", "wins", "sd", "std"];
+    let first_word = label.trim().split([' ', '.', ':', '(']).next().unwrap_or_default();
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(first_word))
+}
+
+impl Comparison {
+    /// One point, for scores from 0 to 1.
+    pub const ROPE: f64 = 0.01;
+    const POSTERIOR_SAMPLES: usize = 10_000;
+
+    /// For a user's own table. Without a `rope`, scores above 2 are taken to be percentages.
+    pub fn checked(
+        methods: Vec<String>,
+        scores: Vec<Vec<f64>>,
+        lower_is_better: bool,
+        rope: Option<f64>,
+    ) -> Result<Self> {
+        if methods.len() > limits::METHODS || scores.len() > limits::DATASETS {
+            refuse!("the limit is {} methods and {} data sets", limits::METHODS, limits::DATASETS);
+        }
+        let is_whole = |row: &Vec<f64>| {
+            row.len() == methods.len() && row.iter().all(|score| score.abs() <= limits::MAGNITUDE)
+        };
+        if !scores.iter().all(is_whole) {
+            refuse!("every data set needs a finite score for every method");
+        }
+        let in_percent = scores.iter().flatten().any(|score| score.abs() > 2.0);
+        let rope = rope.unwrap_or(if in_percent { 1.0 } else { Self::ROPE });
+        if !(0.0..=limits::MAGNITUDE).contains(&rope) {
+            refuse!("`rope` must be a number, 0 or more");
+        }
+        Self::new(methods, scores, lower_is_better, rope).ok_or_else(|| {
+            Error::Input("a comparison needs at least two methods and two data sets".to_owned())
+        })
+    }
+
+    /// `None` without two methods and two data sets.
+    pub fn new(
+        methods: Vec<String>,
+        scores: Vec<Vec<f64>>,
+        lower_is_better: bool,
+        rope: f64,
+    ) -> Option<Self> {
+        let sign = if lower_is_better { -1.0 } else { 1.0 };
+        let merits = scores.iter().map(|row| row.iter().map(|score| sign * score).collect());
+        let mut comparison = Self {
+            friedman: Friedman::new(&merits.collect_vec())?,
+            methods,
+            scores,
+            lower_is_better,
+            rope,
+            pairs: Vec::new(),
+            posteriors: OnceLock::new(),
+        };
+        comparison.pairs = comparison.test_pairs();
+        Some(comparison)
+    }
+
+    fn test_pairs(&self) -> Vec<Pair> {
+        let pairs = || (0..self.methods.len()).tuple_combinations();
+        let p_rank = pairs().map(|(a, b)| self.friedman.pair(a, b)).collect_vec();
+        let p_shaffer = shaffer(&p_rank, self.methods.len());
+        let p_wilcoxon = pairs().map(|(a, b)| wilcoxon(&self.differences(a, b))).collect_vec();
+        let p_holm = holm(&p_wilcoxon);
+        itertools::izip!(pairs(), p_rank, p_shaffer, p_wilcoxon, p_holm)
+            .map(|((a, b), p_rank, p_shaffer, p_wilcoxon, p_holm)| Pair {
+                a,
+                b,
+                p_rank,
+                p_shaffer,
+                p_wilcoxon,
+                p_holm,
+            })
+            .collect()
+    }
+
+    /// Per data set, the first method's score minus the second's. Rounding error counts as none.
+    fn differences(&self, a: usize, b: usize) -> Vec<f64> {
+        let difference =
+            |row: &Vec<f64>| if ranks::is_tie(row[a], row[b]) { 0.0 } else { row[a] - row[b] };
+        self.scores.iter().map(difference).collect()
+    }
+
+    /// The differences, with the sign that makes a gain positive.
+    fn gains(&self, a: usize, b: usize) -> Vec<f64> {
+        if self.lower_is_better { self.differences(b, a) } else { self.differences(a, b) }
+    }
+
+    /// The first method's score minus the second's, over the data sets.
+    pub fn mean_difference(&self, a: usize, b: usize) -> Estimate {
+        Estimate::of(&self.differences(a, b)).expect("at least two data sets")
+    }
+
+    /// On how many data sets `a` is ahead of `b`, and behind.
+    pub fn wins_and_losses(&self, a: usize, b: usize) -> (usize, usize) {
+        let wins = |a, b| self.gains(a, b).iter().filter(|&&gain| gain > 0.0).count();
+        (wins(a, b), wins(b, a))
+    }
+
+    /// How probable it is that `a` is better than `b`, worse, or practically the same.
+    pub fn posterior(&self, a: usize, b: usize) -> Posterior {
+        let posteriors = self.posteriors.get_or_init(|| {
+            let gains = self.pairs.iter().map(|pair| self.gains(pair.a, pair.b));
+            bayesian::posteriors(gains, self.scores.len(), self.rope, Self::POSTERIOR_SAMPLES)
+        });
+        let forward = posteriors[self.position(a, b)];
+        if a < b {
+            forward
+        } else {
+            Posterior { better: forward.worse, worse: forward.better, ..forward }
+        }
+    }
+
+    /// The tests of two different methods, in either order.
+    pub fn pair(&self, a: usize, b: usize) -> &Pair {
+        &self.pairs[self.position(a, b)]
+    }
+
+    fn position(&self, a: usize, b: usize) -> usize {
+        assert_ne!(a, b, "a pair is two different methods");
+        self.pairs.partition_point(|pair| (pair.a, pair.b) < (a.min(b), a.max(b)))
+    }
+
+    /// The methods from best to worst mean rank.
+    pub fn order(&self) -> Vec<usize> {
+        let ranks = &self.friedman.mean_ranks;
+        (0..ranks.len()).sorted_by(|&a, &b| ranks[a].total_cmp(&ranks[b])).collect()
+    }
+}
