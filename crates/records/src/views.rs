@@ -1,6 +1,9 @@
 //! The tables and plots that an experiment file asks for.
 
+use crate::{Experiment, NoiseKind};
+use base::{Error, Result, refuse, unknown};
 use metrics::Metric;
+use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -67,6 +70,9 @@ pub struct View<Kind> {
     pub published: Option<String>,
     /// Its contents, so that a results folder needs no other file.
     pub published_values: Option<Published>,
+    /// What its corner cell says that the values measure.
+    #[serde(default, skip_serializing_if = "PublishedScope::is_empty")]
+    pub published_scope: PublishedScope,
 }
 
 /// Rows of text, the first being the column labels and each beginning with its own label.
@@ -87,6 +93,99 @@ impl<Kind> View<Kind> {
             pairs,
             published: None,
             published_values: None,
+            published_scope: PublishedScope::default(),
         }
+    }
+}
+
+/// What published values measure. What it leaves unsaid is taken to be the table's own.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PublishedScope {
+    pub metric: Option<Metric>,
+    /// A name or a label.
+    pub classifier: Option<String>,
+    /// A level. Its noise is uniform and in all classes, unless the next two say otherwise.
+    pub noise: Option<f64>,
+    pub noise_kind: Option<NoiseKind>,
+    pub noisy_classes: Option<usize>,
+    /// The data sets that means, ranks and tests cover.
+    pub datasets: Option<Vec<String>>,
+    /// The labels of the methods that ranks and tests cover.
+    pub methods: Option<Vec<String>>,
+    /// The label of the method that is compared with the others.
+    pub reference: Option<String>,
+}
+
+impl PublishedScope {
+    const KEYS: [&str; 8] = [
+        "metric",
+        "classifier",
+        "noise",
+        "noise_kind",
+        "noisy_classes",
+        "datasets",
+        "methods",
+        "reference",
+    ];
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn has_metric(&self, metric: Metric) -> bool {
+        self.metric.is_none_or(|stated| stated == metric)
+    }
+
+    pub fn has_classifier(&self, experiment: &Experiment, classifier: usize) -> bool {
+        let method = &experiment.classifiers[classifier];
+        self.classifier
+            .as_ref()
+            .is_none_or(|stated| [&method.name, &method.label].contains(&stated))
+    }
+
+    pub fn has_noise(&self, experiment: &Experiment, condition: usize) -> bool {
+        let condition = experiment.noise.conditions()[condition];
+        let is_same_kind = experiment.noise.kind == self.noise_kind.unwrap_or(NoiseKind::Uniform)
+            && condition.classes == self.noisy_classes;
+        self.noise.is_none_or(|level| level == condition.level && (level == 0.0 || is_same_kind))
+    }
+}
+
+/// Reads a corner cell such as `metric=avacc; datasets=wine, zoo`. One without `=` says nothing.
+impl std::str::FromStr for PublishedScope {
+    type Err = Error;
+
+    fn from_str(corner: &str) -> Result<Self> {
+        fn named<'a, T: Deserialize<'a>>(name: &str) -> Result<T> {
+            T::deserialize(StrDeserializer::<serde::de::value::Error>::new(name))
+                .map_err(|cause| Error::Input(cause.to_string()))
+        }
+        let mut scope = Self::default();
+        if !corner.contains('=') {
+            return Ok(scope);
+        }
+        for part in corner.split(';').map(str::trim).filter(|part| !part.is_empty()) {
+            let Some((key, value)) = part.split_once('=') else {
+                refuse!("`{part}` must have the form key=value");
+            };
+            let value = value.trim();
+            let list = || value.split(',').map(|name| name.trim().to_owned()).collect();
+            let not_a_number = || Error::Input(format!("`{part}` needs a number"));
+            match key.trim() {
+                "metric" => scope.metric = Some(named(value)?),
+                "classifier" => scope.classifier = Some(value.to_owned()),
+                "noise" => scope.noise = Some(value.parse().map_err(|_| not_a_number())?),
+                "noise_kind" => scope.noise_kind = Some(named(value)?),
+                "noisy_classes" => {
+                    scope.noisy_classes = Some(value.parse().map_err(|_| not_a_number())?)
+                }
+                "datasets" => scope.datasets = Some(list()),
+                "methods" => scope.methods = Some(list()),
+                "reference" => scope.reference = Some(value.to_owned()),
+                key => return Err(unknown("key", key, Self::KEYS)),
+            }
+        }
+        Ok(scope)
     }
 }

@@ -18,7 +18,7 @@ impl Sheet {
     }
 
     /// Published values take a line of their own, under ours.
-    fn lines(
+    pub(super) fn lines(
         &self,
         row: &Row,
         label: String,
@@ -105,35 +105,6 @@ impl Sheet {
         text
     }
 
-    pub fn latex(&self) -> String {
-        let ours = |cell: &Cell| {
-            if cell.best {
-                format!("\\textbf{{{}}}", latex(&cell.shown()))
-            } else {
-                latex(&cell.shown())
-            }
-        };
-        let mut body = format!(
-            "\\toprule\n{} \\\\\n\\midrule\n",
-            self.header().map(|name| latex(name)).format(" & ")
-        );
-        for row in &self.rows {
-            body += if row.ruled { "\\midrule\n" } else { "" };
-            let lines = self.lines(row, latex(&row.label), ours, |text| {
-                format!("{{\\scriptsize {}}}", latex(&text))
-            });
-            body.extend(lines.iter().map(|line| format!("{} \\\\\n", line.join(" & "))));
-        }
-        let caption =
-            [&self.caption].into_iter().chain(&self.notes).map(|text| latex(text)).join(" ");
-        format!(
-            "% Needs \\usepackage{{booktabs,adjustbox}}.\n\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n\
-             \\begin{{adjustbox}}{{max width=\\linewidth,max totalheight=0.75\\textheight}}\n\\begin{{tabular}}{{l{}}}\n\
-             {body}\\bottomrule\n\\end{{tabular}}\n\\end{{adjustbox}}\n\\end{{table}}\n",
-            "r".repeat(self.columns.len())
-        )
-    }
-
     /// For a spreadsheet: one number to a cell, and more columns where a cell has more to say.
     pub fn csv(&self) -> String {
         fn number(value: Option<f64>) -> Option<String> {
@@ -198,27 +169,4 @@ fn markdown(text: &str) -> String {
         _ => c.to_string(),
     };
     one_line(text).chars().enumerate().map(escape).collect::<String>().replace("://", "\\://")
-}
-
-fn latex(text: &str) -> String {
-    let escape = |c: char| match c {
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-        // After a line break, these two would be read as its options.
-        '[' | '*' => format!("{{{c}}}"),
-        '\\' => "\\textbackslash{}".to_owned(),
-        '~' => "\\textasciitilde{}".to_owned(),
-        '^' => "\\textasciicircum{}".to_owned(),
-        '<' => "\\textless{}".to_owned(),
-        '>' => "\\textgreater{}".to_owned(),
-        '|' => "\\textbar{}".to_owned(),
-        '“' => "``".to_owned(),
-        '”' => "''".to_owned(),
-        '±' => "$\\pm$".to_owned(),
-        '×' => "$\\times$".to_owned(),
-        'χ' => "$\\chi$".to_owned(),
-        '²' => "$^2$".to_owned(),
-        '†' => "$^\\dagger$".to_owned(),
-        _ => c.to_string(),
-    };
-    one_line(text).chars().map(escape).collect()
 }

@@ -2,6 +2,8 @@
 
 mod differences;
 mod formats;
+mod latex;
+mod published;
 mod scores;
 mod significance;
 
@@ -10,7 +12,7 @@ pub use significance::{f_test_name, pairs, pairs_csv, ranks};
 
 use crate::slice::Selection;
 use rayon::prelude::*;
-use records::{Published, Results, TableKind, View};
+use records::{Results, TableKind, View};
 
 #[derive(Debug, Clone, Default)]
 pub struct Sheet {
@@ -92,31 +94,6 @@ impl Sheet {
         self.rows.iter().flat_map(|row| &row.cells)
     }
 
-    fn add_published(&mut self, published: &Published) {
-        let Some((header, body)) = published.split_first() else { return };
-        for row in &mut self.rows {
-            let Some(values) = body.iter().find(|values| values.first() == Some(&row.label)) else {
-                continue;
-            };
-            for (cell, column) in row.cells.iter_mut().zip(&self.columns) {
-                cell.published = header
-                    .iter()
-                    .zip(values)
-                    .find(|(name, _)| *name == column)
-                    .and_then(|(_, value)| value.parse().ok());
-            }
-        }
-        let matched = self.cells().any(|cell| cell.published.is_some());
-        self.notes.push(
-            if matched {
-                "In brackets: the published value, and ours minus it."
-            } else {
-                "No published value has this table's row and column labels."
-            }
-            .to_owned(),
-        );
-    }
-
     fn explain_marks(&mut self) {
         if self.cells().any(|cell| cell.had_fallback) {
             self.notes.push("† The method needed a fallback in at least one fold, such as a smaller k for a tiny class.".to_owned());
@@ -144,8 +121,8 @@ pub fn from_view(results: &Results, view: &View<TableKind>) -> Vec<Sheet> {
             .map(|slice| significance::tests(&selection, slice))
             .collect(),
     };
+    published::add(&mut sheets, &selection, view);
     for sheet in &mut sheets {
-        view.published_values.iter().for_each(|published| sheet.add_published(published));
         sheet.explain_marks();
     }
     sheets

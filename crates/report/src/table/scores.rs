@@ -6,6 +6,8 @@ use crate::text::Units;
 use itertools::{Itertools, iproduct};
 use stats::Friedman;
 
+pub const AVERAGE_RANK: &str = "Average rank";
+
 /// The mean over `datasets`, and its spread from repeat to repeat.
 fn cell(slice: Slice, datasets: &[usize], sampler: usize) -> Cell {
     let units = Units::of(slice.metric);
@@ -88,7 +90,7 @@ pub fn by_dataset(selection: &Selection, slice: Slice) -> Sheet {
             .iter()
             .zip(mean_ranks)
             .for_each(|(&sampler, &rank)| cells[sampler] = Cell::number(rank, 2));
-        rows.push(Row::new("Average rank", mark_best(cells, &ranked, |rank| -rank)));
+        rows.push(Row::new(AVERAGE_RANK, mark_best(cells, &ranked, |rank| -rank)));
         notes.push(significance::friedman_note(&comparison));
     }
     Sheet {

@@ -1,8 +1,8 @@
 //! `[[tables]]` and `[[plots]]`.
 
 use super::{Document, datasets};
-use base::{Result, unknown};
-use data::Source;
+use base::{Error, Result, unknown};
+use data::{Source, builtin};
 use records::{Experiment, PlotKind, Published, TableKind, View};
 use serde::Serialize;
 
@@ -54,6 +54,13 @@ pub fn resolve(
         document.require(&format!("tables.{number}.kind"), needs.is_empty(), || {
             format!("this table needs at least {needs}")
         })?;
+        if let Some(key) = unstated(experiment, table) {
+            let message = format!(
+                "this table is drawn for more than one {key}, and the published file does not say \
+                 which it holds; write `{key}=…` in the file's corner cell, or select one for the table"
+            );
+            return Err(document.at(&format!("tables.{number}.published"), Error::Input(message)));
+        }
     }
     for (number, plot) in experiment.plots.iter().enumerate() {
         let needs = match plot.kind {
@@ -162,10 +169,10 @@ fn checked<Kind: Serialize>(
         })?;
         names.push(view.name.to_lowercase());
         if let Some(path) = view.published.take() {
-            view.published_values = Some(
-                read_published(document, &path)
-                    .map_err(|error| document.at(&place("published"), error))?,
-            );
+            let at_key = |error| document.at(&place("published"), error);
+            view.published_values = Some(read_published(document, &path).map_err(at_key)?);
+            read_scope(view)
+                .map_err(|error| at_key(error.at(format!("{path}: the corner cell"))))?;
         }
     }
     Ok(views)
@@ -192,4 +199,47 @@ fn read_published(document: &Document, path: &str) -> Result<Published> {
         }
     }
     Ok(rows)
+}
+
+/// Reads the corner cell of the published values, and spells out its suites of data sets.
+fn read_scope<Kind>(view: &mut View<Kind>) -> Result<()> {
+    let Some(rows) = &view.published_values else { return Ok(()) };
+    view.published_scope = rows[0][0].parse()?;
+    if let Some(datasets) = &mut view.published_scope.datasets {
+        for name in std::mem::take(datasets) {
+            if name.starts_with('@') {
+                datasets.extend(builtin::expand(&name)?.into_iter().map(str::to_owned));
+            } else {
+                datasets.push(name);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The key that a published file needs to tell which of a table's sheets it belongs to.
+fn unstated(experiment: &Experiment, table: &View<TableKind>) -> Option<&'static str> {
+    let has_sheets = matches!(table.kind, TableKind::Scores | TableKind::Tests);
+    if !has_sheets || table.published_values.is_none() {
+        return None;
+    }
+    let scope = &table.published_scope;
+    let metrics = if table.metrics.is_empty() { &experiment.metrics } else { &table.metrics };
+    let metrics = metrics.iter().filter(|&&metric| scope.has_metric(metric));
+    let classifiers = experiment.classifiers.iter().enumerate().filter(|(classifier, method)| {
+        (table.classifiers.is_empty() || table.classifiers.contains(&method.label))
+            && scope.has_classifier(experiment, *classifier)
+    });
+    let conditions = experiment.noise.conditions().into_iter().enumerate();
+    let conditions = conditions.filter(|(number, condition)| {
+        (table.noise.is_empty() || table.noise.contains(&condition.level))
+            && scope.has_noise(experiment, *number)
+    });
+    [
+        ("metric", metrics.count()),
+        ("classifier", classifiers.count()),
+        ("noise", conditions.count()),
+    ]
+    .into_iter()
+    .find_map(|(key, sheets)| (sheets > 1).then_some(key))
 }
