@@ -3,8 +3,8 @@
 //! Each process appends to files of its own, a checksummed line per cell. So there are no locks,
 //! which NFS could break, and a torn or corrupt line costs that cell alone.
 
+use crate::Outcome;
 use base::{Error, Result};
-use metrics::Evidence;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -31,20 +31,6 @@ impl std::fmt::Display for Key {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:032x}", self.0)
     }
-}
-
-/// One sampler and one classifier on one outer fold.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// The positions of the sampler's and the classifier's winning candidates.
-    pub chosen: (usize, usize),
-    pub evidence: Evidence,
-    /// Training rows per class, around resampling.
-    pub before: Vec<usize>,
-    pub after: Vec<usize>,
-    /// Each with its class, if it concerns one.
-    pub fallbacks: Vec<(Option<usize>, String)>,
-    pub seconds: f64,
 }
 
 #[derive(Serialize, Deserialize)]

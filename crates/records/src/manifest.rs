@@ -63,7 +63,7 @@ impl Manifest {
                 experiment.classifiers.len(),
                 experiment.noise.levels.len(),
             ];
-            !lengths.contains(&0) && experiment.datasets.iter().all(|dataset| dataset.folds > 1)
+            !lengths.contains(&0) && experiment.datasets.iter().all(|dataset| dataset.folds > 0)
         };
         if !manifest.run.as_ref().map_or(manifest.illustration.is_some(), is_whole) {
             return Err(Error::reading(

@@ -1,0 +1,1 @@
+//! How a data set is split into training and test rows.
