@@ -6,7 +6,7 @@ use numpy::{
 };
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFloat, PyString};
 
 pub type Floats<'py> = Bound<'py, PyArray2<f64>>;
 pub type Integers<'py> = Bound<'py, PyArray1<i64>>;
@@ -48,22 +48,29 @@ pub fn integers<'py>(py: Python<'py>, values: &[usize]) -> Integers<'py> {
 }
 
 pub fn settings(given: &Bound<PyDict>) -> PyResult<Settings> {
-    let setting = |(name, value): (Bound<PyAny>, Bound<PyAny>)| {
-        let typed =
-            value.extract().map(Value::Flag).or_else(|_| value.extract().map(Value::Integer));
-        let typed = typed
-            .or_else(|_| value.extract().map(Value::Text))
-            .or_else(|_| value.extract().map(Value::Real));
-        Ok((
-            name.extract()?,
-            typed.map_err(|_| {
-                PyValueError::new_err(format!(
-                    "`{name}` must be a number, text, True or False, not {value}"
-                ))
-            })?,
-        ))
+    let setting = |(name, given): (Bound<PyAny>, Bound<PyAny>)| {
+        let value = value(&given).ok_or_else(|| {
+            let expected = "a number, text, True or False";
+            PyValueError::new_err(format!("`{name}` must be {expected}, not {given}"))
+        })?;
+        Ok((name.extract()?, value))
     };
     given.iter().map(setting).collect()
+}
+
+fn value(given: &Bound<PyAny>) -> Option<Value> {
+    // A failed extraction builds an exception, which is slow, so the usual types come first.
+    if given.is_instance_of::<PyString>() {
+        given.extract().ok().map(Value::Text)
+    } else if given.is_instance_of::<PyFloat>() {
+        given.extract().ok().map(Value::Real)
+    } else if let Ok(flag) = given.extract() {
+        Some(Value::Flag(flag))
+    } else if let Ok(whole) = given.extract() {
+        Some(Value::Integer(whole))
+    } else {
+        given.extract().ok().map(Value::Real)
+    }
 }
 
 /// Plain Python values, by way of JSON.

@@ -1,12 +1,10 @@
-//! The command line, `run` and `compare`.
+//! The command line and `run`.
 
-use crate::convert::{self, raise};
+use crate::convert::raise;
 use crate::foreign::Bridge;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use report::{Comparison, Pair};
 use runner::{ClassifierBudget, Document, Registry, RunOptions, Scaling};
-use serde_json::json;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -65,29 +63,4 @@ pub fn run(
         || finished.map(|finished| (finished.folder, finished.failures)).map_err(raise),
         Err,
     )
-}
-
-#[pyfunction]
-pub fn compare(
-    py: Python<'_>,
-    methods: Vec<String>,
-    scores: Vec<Vec<f64>>,
-    lower_is_better: bool,
-    rope: Option<f64>,
-) -> PyResult<Bound<'_, PyAny>> {
-    let describe = || {
-        let comparison = Comparison::checked(methods, scores, lower_is_better, rope)?;
-        let (friedman, methods) = (&comparison.friedman, &comparison.methods);
-        let pair = |&Pair { a, b, p_rank, p_shaffer, p_wilcoxon, p_holm }: &Pair| {
-            let posterior = comparison.posterior(a, b);
-            json!({
-                "a": methods[a], "b": methods[b], "difference": comparison.mean_difference(a, b).mean,
-                "p_rank": p_rank, "p_shaffer": p_shaffer, "p_wilcoxon": p_wilcoxon, "p_holm": p_holm,
-                "better": posterior.better, "equivalent": posterior.equivalent, "worse": posterior.worse,
-            })
-        };
-        let pairs: Vec<_> = comparison.pairs.iter().map(pair).collect();
-        Ok(json!([friedman.mean_ranks, friedman.chi_squared.p, friedman.iman_davenport.p, pairs]))
-    };
-    convert::plain(py, py.detach(describe).map_err(raise)?)
 }

@@ -1,9 +1,14 @@
 //! The native part of the Python package. It converts, releases the GIL, and calls the other crates.
 
+mod catalogue;
+mod comparison;
 mod convert;
-mod estimators;
 mod experiments;
 mod foreign;
+mod interrupt;
+mod model;
+mod resampling;
+mod scoring;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -11,7 +16,15 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::estimators::{Tree, metric_kinds, resample, sampler_descriptions, score};
+    use crate::catalogue::{classifier_descriptions, sampler_descriptions};
     #[pymodule_export]
-    use crate::experiments::{compare, main, run};
+    use crate::comparison::{compare, is_summary};
+    #[pymodule_export]
+    use crate::experiments::{main, run};
+    #[pymodule_export]
+    use crate::model::Model;
+    #[pymodule_export]
+    use crate::resampling::{own_targets, resample};
+    #[pymodule_export]
+    use crate::scoring::{metric, score};
 }

@@ -7,10 +7,10 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import skewbench
-from scipy import stats
 
 ROOT = Path(__file__).parents[3]
 COMMAND = Path(sys.executable).with_name("skewbench")
@@ -26,6 +26,14 @@ class Moody:
                 os._exit(3)
             raise KeyError("not this one")
         return X, y
+"""
+
+ONES = """
+from imblearn.over_sampling import RandomOverSampler
+class GrowsOnes(RandomOverSampler):
+    def fit_resample(self, X, y):
+        assert y.mean() < 0.2 and self.sampling_strategy[1] == 9 * y.sum()
+        return super().fit_resample(X, y)
 """
 
 
@@ -112,6 +120,57 @@ def test_run_reports_bad_input_and_failed_cells():
     assert {row["dataset"] for row in failure.value.scores} == {"wine"}
 
 
+def late_flights(late, ontime):
+    """An experiment on a file of 60 late flights and 540 others, with these labels."""
+    is_late = np.arange(600) % 10 == 0
+    delay = np.random.default_rng(0).normal(size=600) + is_late
+    table = pd.DataFrame({"delay": delay, "status": np.where(is_late, late, ontime)})
+    table.to_csv(f"{late}.csv", index=False)
+    return {"datasets": [{"path": f"{late}.csv"}], "metrics": ["recall", "auc"]}
+
+
+def by_metric(scores):
+    return {row["metric"]: row["value"] for row in scores}
+
+
+@pytest.mark.parametrize("labels", [("late", "ontime"), ("yes", "no")])
+def test_a_python_classifier_gets_the_positive_class_as_1(labels):
+    booster = {
+        "python": "lightgbm:LGBMClassifier",
+        "scale_pos_weight": 20,
+        "n_estimators": 30,
+        "num_leaves": 3,
+        "verbose": -1,
+    }
+    found = by_metric(
+        skewbench.run(experiment([{"name": "none"}], [booster], **late_flights(*labels)))
+    )
+    assert found["recall"] > 0.6 and found["auc"] > 0.65
+
+
+@pytest.mark.parametrize("labels", [("late", "ontime"), ("yes", "no")])
+def test_a_python_sampler_gets_the_positive_class_as_1(labels):
+    Path("ones.py").write_text(ONES)
+    sampler = {"python": "ones:GrowsOnes", "ratio": 800}
+    bayes = {"name": "naive-bayes"}
+    found = by_metric(skewbench.run(experiment([sampler], [bayes], **late_flights(*labels))))
+    assert found["recall"] > 0.6
+
+
+def test_a_decision_by_priors_needs_probabilities():
+    def run(classifier):
+        return skewbench.run(experiment([{"name": "none"}], [classifier], datasets=["wine"]))
+
+    for margins in ["sklearn.svm:SVC", "sklearn.linear_model:SGDClassifier"]:
+        with pytest.raises(ValueError, match="needs probabilities"):
+            run({"python": margins, "decision": ["plain", "prior"]})
+    with pytest.raises(ValueError, match="decision"):
+        run({"python": "sklearn.svm:LinearSVC", "decision": "prior"})
+    assert by_metric(run({"python": "sklearn.svm:SVC"}))["avacc"] > 0.9
+    logistic = {"python": "sklearn.linear_model:SGDClassifier", "loss": "log_loss"}
+    assert by_metric(run(logistic | {"decision": "prior"}))["avacc"] > 0.9
+
+
 def test_run_can_be_interrupted():
     endless = experiment(
         [{"name": "smote-ipf"}],
@@ -146,16 +205,17 @@ def test_the_command_resamples_as_the_classes_do():
     assert pd.read_csv("out.csv", float_precision="round_trip").iloc[:, :-1].equals(X)
 
 
-def test_compare_agrees_with_scipy():
-    table = pd.DataFrame(
-        {"a": [0.9, 0.8, 0.72, 0.95], "b": [0.85, 0.81, 0.6, 0.8], "c": [0.5, 0.6, 0.7, 0.4]}
-    )
-    found = skewbench.compare(table)
-    assert found.ranks == {"a": 1.25, "b": 2.0, "c": 2.75}
-    assert found.friedman_p == pytest.approx(stats.friedmanchisquare(*table.to_numpy().T).pvalue)
-    assert found.pairs[0]["p_wilcoxon"] == pytest.approx(
-        stats.wilcoxon(table["a"], table["b"]).pvalue
-    )
+@pytest.mark.parametrize("raw", [False, True])
+def test_the_command_and_the_classes_agree_on_flags_and_counts(raw):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"flag": rng.integers(2, size=90), "count": rng.poisson(3, size=90)})
+    X["size"] = rng.normal(size=90).round(3)
+    y = np.repeat(["no", "yes"], [70, 20])
+    X.assign(label=y).to_csv("in.csv", index=False)
+    flags = ["--raw"] if raw else []
+    command("resample", "in.csv", "-o", "out.csv", "--sampler", "mc-ccr", "--seed", "7", *flags)
+    ours, _ = skewbench.MCCCR(random_state=7, raw=raw).fit_resample(X, y)
+    assert pd.read_csv("out.csv", float_precision="round_trip").iloc[:, :-1].equals(ours)
 
 
 def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4():

@@ -1,23 +1,31 @@
 """Fast, reproducible resampling and experiments for imbalanced data.
 
 Every sampler of ``skewbench list`` is a class here, named by the letters and digits of its title:
-``MCCCR``, ``AGNESSMOTE``, ``SMOM`` and so on. ``SAMPLERS`` maps the names in files to them.
+``MCCCR``, ``AGNESSMOTE``, ``SMOM`` and so on. So is every classifier, such as ``C50Classifier``.
+``SAMPLERS`` and ``CLASSIFIERS`` map the names in files to them.
 """
 
 import importlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ._experiments import CellsFailed, Comparison, compare, run
+from . import _catalogue
+from ._comparison import Comparison, compare
+from ._experiments import CellsFailed, run
 
 if TYPE_CHECKING:
-    from ._classifier import C50Classifier
-    from ._metrics import get_scorer, score
+    from ._classifiers import CLASSIFIERS, Classifier
+    from ._metrics import score
     from ._samplers import SAMPLERS, FallbackWarning, Sampler
+    from ._scorers import get_scorer
+
+    C50Classifier: type[Classifier]
 
 __all__ = [
+    "CLASSIFIERS",
     "SAMPLERS",
     "C50Classifier",
     "CellsFailed",
+    "Classifier",
     "Comparison",
     "FallbackWarning",
     "Sampler",
@@ -27,23 +35,22 @@ __all__ = [
     "score",
 ]
 
-_MODULES = {"C50Classifier": "_classifier", "get_scorer": "_metrics", "score": "_metrics"}
+# Loaded on first use, so that the command does not wait for scikit-learn.
+_MODULES = {
+    "get_scorer": "._scorers",
+    "score": "._metrics",
+    **dict.fromkeys(["CLASSIFIERS", "Classifier", *_catalogue.CLASSIFIERS], "._classifiers"),
+    **dict.fromkeys(["SAMPLERS", "Sampler", "FallbackWarning", *_catalogue.SAMPLERS], "._samplers"),
+}
 
 
-def __getattr__(name: str) -> "type[Sampler]":
-    # Loaded on first use, so that the command does not wait for scikit-learn.
-    found: type[Sampler] | None = None
-    if name in __dir__():
-        found = getattr(
-            importlib.import_module(f".{_MODULES.get(name, '_samplers')}", __name__), name
-        )
-    if found is None:
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
         raise AttributeError(f"module 'skewbench' has no attribute {name!r}")
+    found = getattr(importlib.import_module(_MODULES[name], __name__), name)
     globals()[name] = found
     return found
 
 
 def __dir__() -> list[str]:
-    from ._catalogue import DESCRIPTIONS
-
-    return [*__all__, *DESCRIPTIONS]
+    return list({*__all__, *_MODULES})

@@ -1,8 +1,18 @@
-"""The Rust registry's samplers, by the names of their Python classes."""
+"""The Rust registry's methods, by the names of their Python classes."""
+
+import re
 
 from . import _native
 
-DESCRIPTIONS = {
-    "".join(filter(str.isalnum, description["title"])): description
-    for description in _native.sampler_descriptions()
+
+def _class_name(title: str) -> str:
+    """`MC-CCR` gives `MCCCR`, and `Random forest` gives `RandomForest`."""
+    words = re.findall(r"[^\W_]+", title)
+    return "".join(word[0].upper() + word[1:] for word in words)
+
+
+SAMPLERS = {_class_name(method["title"]): method for method in _native.sampler_descriptions()}
+CLASSIFIERS = {
+    f"{_class_name(method['title'])}Classifier": method
+    for method in _native.classifier_descriptions()
 }

@@ -1,10 +1,9 @@
-"""Running experiments and comparing scores."""
+"""Running experiments."""
 
 import csv
 import hashlib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -79,26 +78,3 @@ def run(
         error.scores = scores
         raise error
     return scores
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """`pairs` has the columns of pairs.csv, the mean difference and the Bayesian test's probabilities."""
-
-    ranks: dict[str, float]
-    friedman_p: float
-    iman_davenport_p: float
-    pairs: Records
-
-
-def compare(scores: Any, *, lower_is_better: bool = False, rope: float | None = None) -> Comparison:
-    """The statistics of ``skewbench compare``.
-
-    `scores` is a DataFrame with a row per data set and a column per method, or a dict of such columns.
-    """
-    methods = [str(method) for method, _ in scores.items()]
-    rows = [list(row) for row in zip(*(column for _, column in scores.items()), strict=True)]
-    ranks, friedman_p, iman_davenport_p, pairs = _native.compare(
-        methods, rows, lower_is_better, rope
-    )
-    return Comparison(dict(zip(methods, ranks, strict=True)), friedman_p, iman_davenport_p, pairs)

@@ -42,6 +42,7 @@ class Method:
     takes_ratio: bool
     takes_weights: bool
     probabilistic: bool
+    probabilities_depend_on_params: bool
 
     @staticmethod
     def load(path: str) -> "Method":
@@ -55,6 +56,9 @@ class Method:
         fit = getattr(factory, "fit", None)
         weighs_rows = fit is not None and "sample_weight" in inspect.signature(fit).parameters
         oversamples = getattr(factory, "_sampling_type", None) == "over-sampling"
+        probabilistic = hasattr(factory, "predict_proba") and "decision" not in params
+        # scikit-learn's classes hide it behind a descriptor, on instances that lack it.
+        is_plain = inspect.isfunction(inspect.getattr_static(factory, "predict_proba", None))
         return Method(
             path,
             factory,
@@ -62,7 +66,8 @@ class Method:
             _fingerprint(factory),
             takes_ratio=oversamples and "sampling_strategy" in params and "ratio" not in params,
             takes_weights=weighs_rows and "class_weight" not in params,
-            probabilistic=hasattr(factory, "predict_proba") and "decision" not in params,
+            probabilistic=probabilistic,
+            probabilities_depend_on_params=probabilistic and not is_plain,
         )
 
     def require(self, attribute: str) -> None:
@@ -104,6 +109,8 @@ class Method:
         model = self._build(
             {name: value for name, value in params.items() if not ours.get(name)}, seed
         )
+        if self.probabilistic:
+            _require_probabilities(self.path, model, params["decision"])
         present, codes = np.unique(y, return_inverse=True)
         model.fit(x, codes, **({} if weights is None else {"sample_weight": np.array(weights)}))
         predicted = np.asarray(model.predict(test), dtype=np.int64).reshape(len(test))
@@ -113,6 +120,23 @@ class Method:
         else:
             scores[np.arange(len(test)), present[predicted]] = 1
         return scores, present[predicted]
+
+
+def check_decision(params: dict[str, Any]) -> None:
+    """Refuses settings whose `decision` needs probabilities that they do not give."""
+    path = params.pop("python")
+    decision = params.pop("decision")
+    params.pop("class_weight", None)
+    if decision != "plain":
+        _require_probabilities(path, pkgutil.resolve_name(path)(**params), decision)
+
+
+def _require_probabilities(path: str, model: Any, decision: str) -> None:
+    if decision != "plain" and not hasattr(model, "predict_proba"):
+        raise ValueError(
+            f'`decision = "{decision}"` needs probabilities, '
+            f"and `{path}` has no `predict_proba` with these parameters"
+        )
 
 
 def _fingerprint(factory: Any) -> str:

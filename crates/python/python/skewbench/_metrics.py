@@ -1,27 +1,32 @@
-"""The metrics of experiment files, as functions and as scikit-learn scorers."""
+"""The metrics of experiment files, as a function of labels or class scores."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import softmax
+from sklearn.utils.multiclass import unique_labels
 
 from . import _native
 
-_KINDS = {
-    name: (needs_scores, lower_is_better)
-    for name, needs_scores, lower_is_better in _native.metric_kinds()
-}
+# With two classes, these are the same whichever is positive.
+_SYMMETRIC = {"auc", "avacc", "brier", "cba", "cen", "g-mean", "log-loss", "mcc", "mgm"}
+# These only order the rows, so their scores need not be probabilities.
+_RANKING = {"auc", "average-precision"}
 
 
-_OF_POSITIVE_CLASS = {"f-measure", "precision", "recall", "average-precision"}
+class Metric(NamedTuple):
+    name: str
+    needs_scores: bool
+    lower_is_better: bool
 
+    @staticmethod
+    def named(name: str) -> "Metric":
+        return Metric(*_native.metric(name))
 
-def _kind(metric: str) -> tuple[bool, bool]:
-    if metric not in _KINDS:
-        raise ValueError(f"unknown metric {metric!r}; there are {', '.join(_KINDS)}")
-    return _KINDS[metric]
+    @property
+    def needs_positive(self) -> bool:
+        return self.name not in _SYMMETRIC
 
 
 def score(
@@ -33,35 +38,105 @@ def score(
     of `labels`, which are by default the sorted labels of `y_true`. With two classes, `positive`
     is by default the one with clearly fewer rows in `y_true`.
     """
-    needs_scores, _ = _kind(metric)
-    truth, answers = np.asarray(y_true).ravel(), np.asarray(y_pred)
-    seen = truth if needs_scores else np.concatenate([truth, answers.ravel()])
-    classes = np.unique(seen) if labels is None else np.asarray(labels)
-    expected = (len(truth), len(classes)) if needs_scores else truth.shape
-    if answers.shape != expected or not np.isin(seen, classes).all():
-        raise ValueError(
-            f"{metric} needs y_pred of shape {expected}, and no class outside `labels`"
-        )
-    if needs_scores and not np.isfinite(answers).all():
-        raise ValueError("y_pred holds scores that are not finite")
-    order = classes.argsort()
-    codes = order[classes.searchsorted(truth, sorter=order)]
-    predicted = codes if needs_scores else order[classes.searchsorted(answers, sorter=order)]
-    scores = np.ascontiguousarray(answers if needs_scores else [], dtype=np.float64).ravel()
-    number = None
-    if positive is not None:
-        if len(classes) != 2 or positive not in classes.tolist():
-            raise ValueError(
-                f"`positive` must be one of two classes, and there are {classes.tolist()}"
-            )
-        number = classes.tolist().index(positive)
-    elif len(classes) == 2:
-        number = int(2 * codes.sum() <= len(codes))
-        # Near balance, the smaller class would change from fold to fold.
-        if metric in _OF_POSITIVE_CLASS and 0.4 < codes.mean() < 0.6:
-            raise ValueError(f"neither class is clearly the smaller, so {metric} needs `positive`")
-    value = _native.score(metric, codes, predicted, scores, number)
+    kind = Metric.named(metric)
+    truth = _flat(y_true, "y_true")
+    if kind.needs_scores:
+        classes = _classes(np.unique(truth), labels)
+        scores = _checked_scores(kind, y_pred, (len(truth), len(classes)))
+        predicted = truth
+    else:
+        predicted = _flat(y_pred, f"for {metric}, y_pred")
+        if len(predicted) != len(truth):
+            raise ValueError(f"y_true has {len(truth)} rows but y_pred has {len(predicted)}")
+        classes = _classes(_labels_of_both(kind, truth, predicted), labels)
+        if len(classes) == 1 and positive is not None:
+            classes = np.union1d(classes, [positive])
+        scores = np.empty(0)
+    codes = _positions(truth, classes)
+    number = _positive_number(kind, classes, codes, positive)
+    value = _native.score(metric, codes, _positions(predicted, classes), scores.ravel(), number)
     return float("nan") if value is None else value
+
+
+def _flat(given: Any, name: str) -> NDArray[Any]:
+    labels = np.asarray(given)
+    if labels.ndim == 0 or labels.size == 0 or labels.size != len(labels):
+        raise ValueError(f"{name} needs one label per row, and its shape is {labels.shape}")
+    # Comparing missing values fails in a different way for each kind of them.
+    cells = labels.ravel().tolist() if labels.dtype == object else []
+    if len({isinstance(cell, str) for cell in cells}) > 1 or any(cell is None for cell in cells):
+        raise ValueError(f"{name} has missing labels, or mixes text and numbers")
+    if labels.dtype.kind == "f" and np.isnan(labels).any():
+        raise ValueError(f"{name} has missing labels")
+    return np.array(cells) if cells else labels.ravel()
+
+
+def _labels_of_both(kind: Metric, truth: NDArray[Any], predicted: NDArray[Any]) -> NDArray[Any]:
+    classes = np.unique(truth)
+    if set(np.unique(predicted).tolist()) <= set(classes.tolist()):
+        return classes
+    try:
+        return np.asarray(unique_labels(truth, predicted))
+    except ValueError as error:
+        raise ValueError(
+            f"{kind.name} needs labels of one type in y_true and y_pred, not probabilities "
+            f"or other scores: {error}"
+        ) from None
+
+
+def _classes(seen: NDArray[Any], labels: Any) -> NDArray[Any]:
+    if labels is None:
+        return seen
+    classes = _flat(labels, "`labels`")
+    known = set(classes.tolist())
+    if len(known) < len(classes) or not set(seen.tolist()) <= known:
+        raise ValueError(f"`labels` must name each class once, and the rows have {seen.tolist()}")
+    return classes
+
+
+def _positions(labels: NDArray[Any], classes: NDArray[Any]) -> NDArray[np.int64]:
+    order = classes.argsort()
+    return order[classes.searchsorted(labels, sorter=order)]
+
+
+def _checked_scores(kind: Metric, given: Any, shape: tuple[int, int]) -> NDArray[np.float64]:
+    if np.shape(given) != shape:
+        raise ValueError(
+            f"{kind.name} needs y_pred of shape {shape}, a column for each of `labels`, "
+            f"and not {np.shape(given)}"
+        )
+    scores = np.ascontiguousarray(given, dtype=np.float64)
+    if not np.isfinite(scores).all():
+        raise ValueError("y_pred holds scores that are not finite")
+    # The tolerance lets through probabilities that were rounded for a file.
+    are_probabilities = scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, atol=0.02)
+    if kind.name not in _RANKING and not are_probabilities:
+        raise ValueError(f"{kind.name} needs probabilities that sum to 1 in each row of y_pred")
+    return scores
+
+
+def _positive_number(
+    kind: Metric, classes: NDArray[Any], codes: NDArray[np.int64], positive: Any
+) -> int | None:
+    names = classes.tolist()
+    if positive is not None:
+        if len(names) != 2 or positive not in names:
+            raise ValueError(f"`positive` must be one of two classes, and there are {names}")
+        return int(names.index(positive))
+    if len(names) > 2:
+        return None
+    counts = np.bincount(codes, minlength=2)
+    if kind.needs_positive and len(names) == 1:
+        raise ValueError(f"the rows have one class only, so {kind.name} needs `positive`")
+    if kind.needs_positive and clearly_smaller(counts) is None:
+        raise ValueError(f"neither class is clearly the smaller, so {kind.name} needs `positive`")
+    return int(counts[1] <= counts[0]) if len(names) == 2 else None
+
+
+def clearly_smaller(counts: Any) -> int | None:
+    """Which of two classes is the smaller. Near balance, that would change from fold to fold."""
+    share = counts[1] / (counts[0] + counts[1])
+    return None if 0.4 < share < 0.6 else int(share < 0.5)
 
 
 def class_scores(estimator: Any, X: Any) -> Any:
@@ -70,17 +145,3 @@ def class_scores(estimator: Any, X: Any) -> Any:
         return estimator.predict_proba(X)
     margins = estimator.decision_function(X)
     return softmax(np.c_[0 * margins, margins] if margins.ndim == 1 else margins, axis=1)
-
-
-def _score_estimator(metric: str, positive: Any, estimator: Any, X: Any, y: Any) -> float:
-    needs_scores, lower_is_better = _kind(metric)
-    labels = estimator.classes_ if needs_scores else np.union1d(estimator.classes_, np.asarray(y))
-    answers = class_scores(estimator, X) if needs_scores else estimator.predict(X)
-    value = score(metric, y, answers, labels=labels, positive=positive)
-    return -value if lower_is_better else value
-
-
-def get_scorer(metric: str, *, positive: Any = None) -> Callable[[Any, Any, Any], float]:
-    """A value for scikit-learn's `scoring`. Metrics for which lower is better are negated."""
-    _kind(metric)
-    return partial(_score_estimator, metric, positive)

@@ -13,26 +13,40 @@ _Data: TypeAlias = tuple[_Floats, _Integers, int]
 
 class _Param(TypedDict):
     name: str
-    default: bool | int | float | str
+    default: bool | int | float | str | None
     help: str
 
 class _Description(TypedDict):
     name: str
     title: str
     summary: str
-    effect: str
+    reference: str | None
     params: list[_Param]
 
-class Tree:
+class _SamplerDescription(_Description):
+    effect: str
+
+class Model:
     @staticmethod
-    def fit(params: dict[str, Any], data: _Data, weights: list[float] | None) -> Tree: ...
+    def fit(
+        classifier: str, params: dict[str, Any], data: _Data, weights: _Floats | None, seed: int
+    ) -> Model: ...
     def predict(self, x: _Floats) -> tuple[_Integers, _Floats]: ...
 
-def sampler_descriptions() -> list[_Description]: ...
+def sampler_descriptions() -> list[_SamplerDescription]: ...
+def classifier_descriptions() -> list[_Description]: ...
 def resample(
-    name: str, params: dict[str, Any], data: _Data, targets: list[int] | None, scale: str, seed: int
+    name: str,
+    params: dict[str, Any],
+    data: _Data,
+    targets: list[int] | None,
+    scale: str,
+    seed: int,
+    raw: bool,
 ) -> tuple[_Floats, _Integers, bytes, list[tuple[int, str]]]: ...
-def metric_kinds() -> list[tuple[str, bool, bool]]: ...
+def own_targets(name: str, params: dict[str, Any], counts: list[int]) -> list[int]: ...
+def metric(name: str) -> tuple[str, bool, bool]: ...
+def is_summary(name: str) -> bool: ...
 def score(
     name: str, truth: _Integers, predicted: _Integers, scores: _Floats, positive: int | None
 ) -> float | None: ...
