@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import skewbench
 from imblearn.under_sampling import RandomUnderSampler
@@ -44,6 +45,7 @@ CONTAINERS = {
         }
     ),
     "polars": pl.DataFrame({"large": LARGE, "flag": COUNTS > 4, "size": SIZES, "money": DECIMALS}),
+    "arrow": pa.table({"large": LARGE, "flag": COUNTS > 4, "size": SIZES}),
     "sparse": sparse.csr_array(INTEGERS),
 }
 
@@ -54,6 +56,8 @@ def cells(container):
         return container.astype(object).to_numpy().tolist()
     if isinstance(container, pl.DataFrame):
         return container.rows()
+    if isinstance(container, pa.Table):
+        return container.to_pylist()
     if sparse.issparse(container):
         return container.toarray().tolist()
     return container if isinstance(container, list) else container.tolist()
@@ -98,6 +102,12 @@ def test_flags_and_counts_stay_so_unless_raw(container):
     raw = np.asarray(skewbench.MCCCR(random_state=0, raw=True).fit_resample(container(X), Y)[0])
     assert snapped.dtype == np.uint8 and raw.dtype == np.float64 and raw.min() < 0
     assert np.array_equal(snapped, raw.round().clip(X.min(axis=0), X.max(axis=0)))
+
+
+def test_narrow_floats_widen_rather_than_overflow():
+    X = (SIZES[:, None] * 15_000).astype(np.float16)
+    resampled, _ = skewbench.MCCCR(energy=500, raw=True, random_state=0).fit_resample(X, Y)
+    assert np.finfo(np.float16).max < np.abs(resampled).max() < np.inf
 
 
 def test_small_integers_come_back_between_their_parents_at_full_precision():

@@ -85,6 +85,12 @@ def test_bad_input_is_a_clear_error():
         skewbench.MCCCR(energy=-1).fit_resample(X, y)
     with pytest.raises(TypeError, match="no parameter 'k_neighbors'"):
         skewbench.SMOTE(k_neighbors=3)
+    with pytest.raises(ValueError, match="`sampling_strategy` must be"):
+        skewbench.ENN(sampling_strategy=(0, 1)).fit_resample(X, y)
+    with pytest.raises(ValueError, match="class 1, which classes='larger' spares"):
+        skewbench.ENN(sampling_strategy="all", classes="larger").fit_resample(X, y)
+    with pytest.raises(ValueError, match="missing labels"):
+        skewbench.RandomOver().fit_resample(X, pd.Series(["a", "b", None] * 3))
     X[4, 1] = np.nan
     with pytest.raises(ValueError, match="row 4, column 1"):
         skewbench.SMOTE().fit_resample(X, y)

@@ -57,6 +57,8 @@ def compare(scores: Any, *, lower_is_better: bool = False, rope: float | None = 
 
 def _read(scores: Any) -> tuple[list[str], dict[str, list[Any]]]:
     """The names of the rows, and the cells of each method in that order."""
+    if not hasattr(scores, "items") and not hasattr(scores, "to_dict"):
+        raise TypeError("`scores` must be a DataFrame, or a dict with a column per method")
     table = scores if hasattr(scores, "items") else scores.to_dict(as_series=False)
     given = list(table.items())
     labels = next((list(column.keys()) for _, column in given if hasattr(column, "keys")), None)

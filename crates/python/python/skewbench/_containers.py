@@ -28,6 +28,10 @@ def _is_polars_frame(data: Any) -> bool:
     return hasattr(data, "get_columns")
 
 
+def _is_arrow_table(data: Any) -> bool:
+    return hasattr(data, "from_arrays") and hasattr(data, "column_names")
+
+
 def take(data: Any, rows: Rows) -> Any:
     """These rows of any container, untouched. Those of pandas keep their index."""
     if isinstance(data, np.ndarray):
@@ -49,6 +53,8 @@ def require_numbers(X: Any) -> None:
         columns = [(X.columns[at], X.iloc[:, at]) for at, dtype in dtypes if not _is_numeric(dtype)]
     elif _is_polars_frame(X):
         columns = [(column.name, column) for column in X.get_columns()]
+    elif _is_arrow_table(X):
+        columns = list(zip(X.column_names, X.columns, strict=True))
     elif sparse.issparse(X):
         return
     else:
@@ -69,7 +75,7 @@ def _is_numeric(dtype: Any) -> bool:
 
 
 def _fault(column: Any) -> str | None:
-    if str(column.dtype) == "category":
+    if is_pandas(column) and column.dtype == "category":
         return "is categorical"
     cells = np.asarray(column)
     if _is_numeric(cells.dtype):
@@ -87,7 +93,10 @@ def restore(X: Any, values: Floats, sources: Rows) -> Any:
     if is_pandas(X):
         return _restore_pandas(X, values, sources)
     if _is_polars_frame(X):
-        return _restore_polars(X, values, sources)
+        pairs = zip(X.columns, _restore_columns(X.get_columns(), values, sources), strict=True)
+        return type(X)(dict(pairs))
+    if _is_arrow_table(X):
+        return type(X).from_arrays(_restore_columns(X.columns, values, sources), X.column_names)
     if sparse.issparse(X):
         return type(X)(_restore_array(X.toarray(), values, sources))
     if isinstance(X, list):
@@ -108,21 +117,20 @@ def _restore_pandas(X: Any, values: Floats, sources: Rows) -> Any:
     return frame
 
 
-def _restore_polars(X: Any, values: Floats, sources: Rows) -> Any:
-    columns = []
-    for position, column in enumerate(X.get_columns()):
-        restored = _restore_array(column.to_numpy(), values[:, position], sources)
-        if restored.dtype == object:
-            # Only a column of decimals holds both fractions and integers that a float cannot.
-            restored = [Decimal(str(cell)) for cell in restored]  # type: ignore[assignment]
-        columns.append(type(column)(column.name, restored))
-    return type(X)(columns)
+def _restore_columns(columns: list[Any], values: Floats, sources: Rows) -> list[Any]:
+    """For Polars and Arrow, whose columns hold one type each."""
+    restored: list[Any] = []
+    for position, column in enumerate(columns):
+        cells = _restore_array(np.asarray(column), values[:, position], sources)
+        # Only a column of decimals holds both fractions and integers that a float cannot.
+        restored.append([Decimal(str(cell)) for cell in cells] if cells.dtype == object else cells)
+    return restored
 
 
 def _restore_array(original: NDArray[Any], values: Floats, sources: Rows) -> NDArray[Any]:
     """Keeps the type of an array or column, unless it cannot hold the new values."""
     if original.dtype.kind == "f" and original.itemsize <= values.itemsize:
-        return values.astype(original.dtype, copy=False)
+        return _restore_floats(original.dtype, values)
     if original.dtype.kind in "iub":
         return _restore_integers(original, values, sources)
     cells = original[sources]
@@ -130,6 +138,14 @@ def _restore_array(original: NDArray[Any], values: Floats, sources: Rows) -> NDA
     pairs = zip(cells[changed], values[changed].tolist(), strict=True)
     cells[changed] = [_typed_like(parent, value) for parent, value in pairs]
     return cells
+
+
+def _restore_floats(dtype: np.dtype[Any], values: Floats) -> NDArray[Any]:
+    if dtype == values.dtype:
+        return values
+    with np.errstate(over="ignore"):
+        narrow = values.astype(dtype)
+    return narrow if np.isfinite(narrow).all() else values
 
 
 def _restore_integers(original: NDArray[Any], values: Floats, sources: Rows) -> NDArray[Any]:

@@ -111,7 +111,10 @@ class Sampler(Estimator, BaseSampler):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
             return np.zeros((len(X), 1)) if self._ignores_values else X, y
-        check_classification_targets(y)
+        try:
+            check_classification_targets(y)
+        except TypeError as error:
+            raise ValueError(f"y has missing labels, or labels of mixed types: {error}") from None
         if self._ignores_values:
             labels = check_target_type(y)
             check_consistent_length(X, labels)
@@ -152,6 +155,11 @@ class Sampler(Estimator, BaseSampler):
         if getattr(self, "ratio", "auto") != "auto":
             raise ValueError("give either `ratio` or `sampling_strategy`, not both")
         self.sampling_strategy_ = _strategy.checked(self.sampling_strategy, y, self._sampling_type)
+        smallest = min(counts, key=counts.__getitem__)
+        if getattr(self, "classes", "") == "larger" and smallest in self.sampling_strategy_:
+            raise ValueError(
+                f"`sampling_strategy` names class {smallest}, which classes='larger' spares"
+            )
         return _strategy.targets(self.sampling_strategy_, counts, self._sampling_type)
 
     def _own_strategy(self, counts: _strategy.Counts) -> Any:

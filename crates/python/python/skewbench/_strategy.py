@@ -27,7 +27,12 @@ def checked(strategy: Any, y: NDArray[Any], kind: str) -> Counts:
         ratio = float(str(strategy)) if isinstance(strategy, np.floating) else float(strategy)
         nudge = 1e-14 if kind == OVER else -1e-14
         strategy = min(ratio * (1 + nudge), 1.0)
-    wanted: Counts = check_sampling_strategy(strategy, y, kind)
+    wanted: Counts | None = check_sampling_strategy(strategy, y, kind)
+    if wanted is None:
+        raise ValueError(
+            "`sampling_strategy` must be text, a fraction, a dict, a list or a function, "
+            f"not {strategy!r}"
+        )
     # It checks nothing for a method that both adds and removes rows.
     if kind == BYPASS and not (isinstance(wanted, dict) and set(wanted) <= set(y.tolist())):
         raise ValueError("`sampling_strategy` must be 'auto' or a dict of row counts by class")
