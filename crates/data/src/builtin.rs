@@ -47,6 +47,12 @@ pub fn expand(name: &str) -> Result<Vec<&'static str>> {
 
 pub fn load(name: &str) -> Result<Dataset> {
     let (_, text) = all().find(|set| set.0 == name).ok_or_else(|| not_found(name))?;
-    let source = Source { header: Some(1), delimiter: Some(','), ..Source::default() };
+    // The papers drew their folds without regard to copied rows.
+    let source = Source {
+        header: Some(1),
+        delimiter: Some(','),
+        group_copies: Some(false),
+        ..Source::default()
+    };
     Dataset::from_table(&Table::parse(text.as_bytes(), &source)?, &source)
 }

@@ -1,238 +1,158 @@
-//! Decides what each column of text holds, and refuses to guess where it is unclear.
+//! One column of text: its missing cells and its distinct values.
 
-use crate::read::excerpt;
-use crate::{Decimal, Source, Table, number};
-use base::{Result, limits, refuse};
+use crate::read::{DeclaredType, excerpt};
+use crate::{Decimal, Source, Table};
+use base::{Error, Result};
 use itertools::Itertools;
-use rayon::prelude::*;
 use std::collections::HashMap;
+use std::fmt::Display;
 use unicode_normalization::UnicodeNormalization;
 
-const MISSING: [&str; 3] = ["", "?", "<null>"];
 /// In a column of text these could be real values.
 const MISSING_NUMBER: [&str; 9] = ["na", "n/a", "n.a.", "nan", "null", "none", "#n/a", "-", "."];
+/// What spreadsheets show for a failed lookup, in their main languages.
+const NOT_AVAILABLE: [&str; 4] = ["#N/A", "#NV", "#N/D", "#N/B"];
 
-/// One column's values, with NaN for a missing one.
-pub enum Values {
-    Numbers(Vec<f64>, Decimal),
-    /// Positions among the sorted levels.
-    Categories(Vec<f64>, Vec<String>),
-}
-
-/// A column read as numbers, as far as that goes.
-struct Attempt {
-    numbers: Vec<f64>,
-    decimal: Decimal,
-    /// Rows that are neither numbers nor missing.
-    words: Vec<usize>,
-    /// The first row that the other decimal mark reads differently, and whether it reads them all.
-    differs: Option<(usize, bool)>,
-}
-
-pub struct Reader<'a> {
+/// The cells of a column in the rows that are in use. Rows are counted among those.
+#[derive(Clone, Copy)]
+pub struct Column<'a> {
     pub table: &'a Table,
     pub source: &'a Source,
+    pub table_rows: &'a [usize],
+    pub index: usize,
 }
 
-impl Reader<'_> {
-    fn is_missing(&self, cell: &str) -> bool {
-        MISSING.contains(&cell) || self.source.missing.iter().any(|missing| missing == cell)
+/// A column as its distinct texts.
+pub struct Levels {
+    /// In sorted order.
+    pub names: Vec<String>,
+    /// Each row's position among `names`, unless its cell is missing.
+    pub codes: Vec<Option<usize>>,
+}
+
+impl<'a> Column<'a> {
+    pub fn name(&self) -> &'a str {
+        &self.table.names[self.index]
     }
 
-    fn attempt(&self, column: usize, decimal: Decimal) -> Attempt {
-        let other = if decimal == Decimal::Point { Decimal::Comma } else { Decimal::Point };
-        let missing: Vec<f64> = self
-            .source
-            .missing
-            .iter()
-            .filter_map(|missing| number::parse(missing, decimal).or(missing.parse().ok()))
-            .collect();
-        let mut attempt = Attempt {
-            numbers: vec![f64::NAN; self.table.rows()],
-            decimal,
-            words: Vec::new(),
-            differs: None,
-        };
-        for row in 0..self.table.rows() {
-            let cell = self.table.cell(row, column);
-            match number::parse(cell, decimal) {
-                Some(number) if missing.contains(&number) => {}
-                Some(number) => {
-                    attempt.numbers[row] = number + 0.0;
-                    if attempt.differs.is_none_or(|(_, reads_all)| reads_all)
-                        && cell.contains(['.', ','])
-                    {
-                        attempt.differs = Some((
-                            attempt.differs.map_or(row, |(first, _)| first),
-                            number::parse(cell, other).is_some(),
-                        ));
-                    }
-                }
-                None if self.is_missing(cell)
-                    || MISSING_NUMBER.iter().any(|missing| missing.eq_ignore_ascii_case(cell)) => {}
-                None => attempt.words.push(row),
-            }
+    pub fn rows(&self) -> usize {
+        self.table_rows.len()
+    }
+
+    #[inline]
+    pub fn cell(&self, row: usize) -> &'a str {
+        self.table.cell(self.table_rows[row], self.index)
+    }
+
+    /// Whether the cell is missing in a column of any kind.
+    pub fn is_missing(&self, row: usize) -> bool {
+        let cell = self.cell(row);
+        let is_mark = ["", "?", "<null>"].contains(&cell) || NOT_AVAILABLE.contains(&cell);
+        (is_mark && !self.table.is_literal(self.table_rows[row], self.index))
+            || self.source.missing.iter().any(|missing| missing == cell)
+    }
+
+    /// The decimal mark, if the file or the user has said which it is.
+    pub fn decimal(&self) -> Option<Decimal> {
+        match self.table.declared.columns[self.index].kind {
+            Some(DeclaredType::Number) => Some(Decimal::Point),
+            _ => self.source.decimal,
         }
-        attempt
     }
 
-    fn best_attempt(&self, column: usize) -> Attempt {
-        let first = self.attempt(column, self.source.decimal.unwrap_or(Decimal::Point));
-        let comma_helps =
-            |&row: &usize| number::parse(self.table.cell(row, column), Decimal::Comma).is_some();
-        if self.source.decimal.is_some() || !first.words.iter().any(comma_helps) {
-            return first;
-        }
-        let second = self.attempt(column, Decimal::Comma);
-        if second.words.len() < first.words.len() { second } else { first }
+    pub fn error(&self, row: usize, cause: impl Display) -> Error {
+        Error::Input(format!("{}: {cause}", self.table.place(self.table_rows[row], self.index)))
     }
 
-    /// Reads columns as numbers if they hold numbers and otherwise as categories. Those flagged
-    /// must be numbers.
-    pub fn infer(&self, columns: &[(usize, bool)]) -> Vec<Result<Values>> {
-        let attempts: Vec<Attempt> =
-            columns.par_iter().map(|&(column, _)| self.best_attempt(column)).collect();
-        let is_telling = |attempt: &&Attempt| {
-            attempt.words.is_empty() && matches!(attempt.differs, Some((_, false)))
-        };
-        let shown: Vec<Decimal> =
-            attempts.iter().filter(is_telling).map(|attempt| attempt.decimal).dedup().collect();
-        let settle = |(&(column, numeric), attempt): (&(usize, bool), Attempt)| match attempt
-            .words
-            .first()
-        {
-            None => self.numbers(column, attempt, &shown),
-            Some(&row) if numeric => refuse!(
-                "{}: `{}` is not a number. Correct it, or add the column to `ignore`",
-                self.table.place(row, column),
-                excerpt(self.table.cell(row, column))
-            ),
-            Some(&row) if self.words_are_strays(column, &attempt) => refuse!(
-                "{}: `{}` is not a number, but other values there are. Correct it, add it to `missing`, or add the column to `categorical`",
-                self.table.place(row, column),
-                excerpt(self.table.cell(row, column))
-            ),
-            Some(_) => self.categories(column, false),
-        };
-        columns.par_iter().zip(attempts).map(settle).collect()
+    /// An error that quotes the cell and goes on with `cause`.
+    pub fn bad_cell(&self, row: usize, cause: impl Display) -> Error {
+        self.error(row, format!("`{}` {cause}", excerpt(self.cell(row))))
     }
 
-    /// Numbers and words mix rightly in a column of text with a few numeric codes, and in a short
-    /// scale such as 2, 3, 4, "more". Any other mix is a slip.
-    fn words_are_strays(&self, column: usize, attempt: &Attempt) -> bool {
-        let numbers = || attempt.numbers.iter().filter(|number| !number.is_nan());
-        let (words, total) = (attempt.words.len(), attempt.words.len() + numbers().count());
-        let distinct_numbers = numbers().map(|number| number.to_bits()).unique().count();
-        let distinct_words =
-            attempt.words.iter().map(|&row| self.table.cell(row, column)).unique().count();
-        let is_text = 2 * words > total
-            && distinct_numbers <= distinct_words
-            && (distinct_numbers <= 10 || 10 * words >= 9 * total);
-        let is_scale = distinct_numbers <= 5
-            && numbers().all(|number| number.fract() == 0.0)
-            && 5 * words >= total
-            && words >= 3 * distinct_words;
-        !(is_text || is_scale)
-    }
-
-    /// `shown` are the decimal marks that other columns leave no doubt about.
-    fn numbers(&self, column: usize, mut attempt: Attempt, shown: &[Decimal]) -> Result<Values> {
-        let layout = self.table.layout;
-        if let (Some((row, true)), None) = (attempt.differs, self.source.decimal) {
-            let cell = self.table.cell(row, column);
-            let decimal = match shown {
-                // A workbook's real numbers always come with a point.
-                [only]
-                    if !(layout.is_workbook && cell.contains('.') && *only == Decimal::Comma) =>
-                {
-                    *only
-                }
-                [] if cell.contains('.') && layout.delimiter != Some(b';') => Decimal::Point,
-                [] if cell.contains(',') && layout.delimiter == Some(b';') => Decimal::Comma,
-                _ => refuse!(
-                    "{}: `{cell}` may have a decimal mark or a thousands separator; set `decimal` to \".\" or \",\"",
-                    self.table.place(row, column)
-                ),
-            };
-            attempt = self.attempt(column, decimal);
-        }
-        if let Some(row) =
-            attempt.numbers.iter().position(|number| number.abs() > limits::MAGNITUDE)
-        {
-            let cell = excerpt(self.table.cell(row, column));
-            refuse!(
-                "{}: `{cell}` is past the limit of ±{:e}. Correct it, or add it to `missing`",
-                self.table.place(row, column),
-                limits::MAGNITUDE
-            );
-        }
-        let unmarked = self.source.decimal.or(shown.first().copied()).unwrap_or(Decimal::Point);
-        Ok(Values::Numbers(
-            attempt.numbers,
-            if attempt.differs.is_some() { attempt.decimal } else { unmarked },
-        ))
-    }
-
-    /// The sorted distinct texts of a column, and each row's position among them.
-    pub fn levels(&self, column: usize) -> (Vec<Option<usize>>, Vec<String>) {
+    pub fn levels(&self) -> Levels {
+        let mut names = Vec::new();
         let mut seen: HashMap<&str, usize> = HashMap::new();
-        let in_order_seen = |row: usize| {
-            let (cell, next) = (self.table.cell(row, column), seen.len());
-            (!self.is_missing(cell)).then(|| *seen.entry(cell).or_insert(next))
+        let code_of = |row: usize| {
+            let cell = self.cell(row);
+            let add = || {
+                names.push(cell.to_owned());
+                names.len() - 1
+            };
+            (!self.is_missing(row)).then(|| *seen.entry(cell).or_insert_with(add))
         };
-        let codes: Vec<Option<usize>> = (0..self.table.rows()).map(in_order_seen).collect();
-        let mut texts = vec![String::new(); seen.len()];
-        seen.into_iter().for_each(|(text, code)| texts[code] = text.nfc().collect());
-        let levels: Vec<String> = texts.iter().cloned().sorted_unstable().dedup().collect();
-        let positions: Vec<usize> =
-            texts.iter().map(|text| levels.partition_point(|level| level < text)).collect();
-        (codes.into_iter().map(|code| Some(positions[code?])).collect(), levels)
+        let codes = (0..self.rows()).map(code_of).collect();
+        Levels { names, codes }.renamed(|name| Some(name.nfc().collect()))
     }
 
-    /// Refuses levels like `Yes` and `yes.`, which are more likely one value than two.
-    pub(crate) fn check_spellings(
-        &self,
-        column: usize,
-        codes: &[Option<usize>],
-        levels: &[String],
-    ) -> Result<()> {
+    /// Refuses levels like `Yes` and `yes.`, or `0.5` and `0.50`, which are more likely one value
+    /// than two.
+    pub fn check_spellings(&self, levels: &Levels) -> Result<()> {
         let mut seen = HashMap::new();
-        for (code, level) in levels.iter().enumerate() {
-            let Some(other) = seen.insert(
-                level.nfkc().collect::<String>().trim_end_matches('.').to_lowercase(),
-                code,
-            ) else {
+        for (code, name) in levels.names.iter().enumerate() {
+            let mut plain: String = name.nfkc().collect();
+            if plain.parse::<f64>().is_ok_and(|number| number.fract() != 0.0)
+                && !plain.contains(['e', 'E'])
+            {
+                plain.truncate(plain.trim_end_matches('0').len());
+            }
+            let Some(other) = seen.insert(plain.trim_end_matches('.').to_lowercase(), code) else {
                 continue;
             };
-            let rows_of = |code| codes.iter().positions(move |&own| own == Some(code));
-            let (rare, usual) = if rows_of(code).count() < rows_of(other).count() {
-                (code, other)
-            } else {
-                (other, code)
-            };
-            refuse!(
-                "{}: `{}` looks like another spelling of `{}`. Make them the same, or add the column to `categorical` to keep them apart",
-                self.table.place(rows_of(rare).next().unwrap_or(0), column),
-                excerpt(&levels[rare]),
-                excerpt(&levels[usual])
-            );
+            let mut pair = [other, code];
+            pair.sort_by_key(|&code| levels.rows_of(code).count());
+            let [rare, usual] = pair;
+            return Err(self.bad_cell(
+                levels.first_row(rare),
+                format!(
+                    "looks like another spelling of `{}`. Make them the same, or add the column to `categorical` to keep them apart",
+                    excerpt(&levels.names[usual])
+                ),
+            ));
         }
         Ok(())
     }
+}
 
-    pub(crate) fn categories(&self, column: usize, as_written: bool) -> Result<Values> {
-        let (codes, levels) = self.levels(column);
-        if !as_written && !too_varied(levels.len(), codes.len(), limits::LEVELS) {
-            self.check_spellings(column, &codes, &levels)?;
-        }
-        Ok(Values::Categories(
-            codes.into_iter().map(|code| code.map_or(f64::NAN, |code| code as f64)).collect(),
-            levels,
-        ))
+impl Levels {
+    /// Levels that get the same name become one, and those that get none become missing.
+    pub fn renamed(self, rename: impl Fn(&str) -> Option<String>) -> Self {
+        let renamed: Vec<Option<String>> = self.names.iter().map(|name| rename(name)).collect();
+        let names: Vec<String> =
+            renamed.iter().flatten().sorted_unstable().dedup().cloned().collect();
+        let new_codes: Vec<Option<usize>> =
+            renamed.iter().map(|name| names.binary_search(name.as_ref()?).ok()).collect();
+        Self { names, codes: self.codes.into_iter().map(|code| new_codes[code?]).collect() }
+    }
+
+    fn rows_of(&self, level: usize) -> impl Iterator<Item = usize> {
+        self.codes.iter().positions(move |&code| code == Some(level))
+    }
+
+    pub fn first_row(&self, level: usize) -> usize {
+        self.rows_of(level).next().expect("every level has a row")
+    }
+
+    /// Each row's value, given each level's, with NaN where it is missing.
+    pub fn values(&self, of_level: impl Fn(usize) -> f64) -> Vec<f64> {
+        self.codes.iter().map(|code| code.map_or(f64::NAN, &of_level)).collect()
     }
 }
 
-/// Whether so many distinct values are past `limit`, or nearly one per row.
-pub(crate) fn too_varied(levels: usize, rows: usize, limit: usize) -> bool {
-    levels > limit || (levels > 20 && 2 * levels > rows)
+/// Whether the text stands for a missing value among numbers or dates.
+pub fn is_missing_number(text: &str) -> bool {
+    MISSING_NUMBER.iter().any(|missing| missing.eq_ignore_ascii_case(text))
+}
+
+/// Whether the text is what a spreadsheet shows for a failed formula, such as `#REF!` or `#NAME?`.
+pub fn is_spreadsheet_error(text: &str) -> bool {
+    let is_shouted = text.starts_with('#')
+        && text.ends_with(['!', '?'])
+        && text.contains(char::is_uppercase)
+        && !text.contains(char::is_lowercase);
+    is_shouted || text.starts_with("Err:5") || text == "#GETTING_DATA"
+}
+
+/// Whether so many distinct values are nearly one per row.
+pub fn is_mostly_distinct(distinct: usize, rows: usize) -> bool {
+    distinct > 20 && 2 * distinct > rows
 }

@@ -1,30 +1,5 @@
-use crate::read::excerpt;
-use crate::{DateFormat, Decimal};
-use base::{Matrix, NumberKind};
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-
-/// What a feature holds. Identifiers have no kind here, because they are never features.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ColumnKind {
-    /// A measurement, a count or two-valued.
-    Number(NumberKind),
-    /// Values are positions among [`Feature::levels`].
-    Category,
-    /// Values are seconds since 1970, which [`DateFormat::write`] turns back into text.
-    Date(DateFormat),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Feature {
-    pub name: String,
-    pub kind: ColumnKind,
-    /// The sorted categories; empty for numbers and dates.
-    pub levels: Vec<String>,
-    pub(crate) column: usize,
-    pub(crate) decimal: Decimal,
-}
+use crate::{ColumnKind, Feature};
+use base::Matrix;
 
 /// Typed columns, not yet imputed, encoded or scaled.
 #[derive(Debug, Clone)]
@@ -38,12 +13,17 @@ pub struct Dataset {
     pub labels: Vec<usize>,
     /// Only with two classes.
     pub positive: Option<usize>,
+    /// Rows of one group share a fold: those that `group` names, and copies.
     pub groups: Option<Vec<usize>>,
     pub fixed_folds: Option<Vec<usize>>,
     /// Whether `fixed_folds` is 0 for test rows and 1 for training rows, so that only fold 0 is run.
     pub is_hold_out: bool,
     /// Each row's place in the [`Table`](crate::Table). They differ once rows without a label are dropped.
     pub table_rows: Vec<usize>,
+    /// How many rows were dropped for having no label.
+    pub unlabelled: usize,
+    /// How many rows are copies of an earlier one, and so are in its group.
+    pub copies: usize,
     /// Columns that were left out without being asked, each with the reason.
     pub skipped: Vec<String>,
 }
@@ -95,48 +75,28 @@ impl Dataset {
             .map(|(_, feature)| &feature.name)
     }
 
-    /// What was read, in a line or two.
-    pub fn summary(&self) -> String {
-        const MOST_SHOWN: usize = 12;
-        fn some_of(mut items: impl ExactSizeIterator<Item = String>) -> String {
-            let shown = items.by_ref().take(MOST_SHOWN).join(", ");
-            if items.len() > 0 { format!("{shown} and {} more", items.len()) } else { shown }
-        }
-        let texts: Vec<&Feature> =
-            self.features.iter().filter(|feature| !feature.levels.is_empty()).collect();
-        let mut summary = format!(
-            "{} rows; {} numeric columns",
-            self.labels.len(),
-            self.features.len() - texts.len()
-        );
-        if !texts.is_empty() {
-            let described = texts.iter().map(|feature| {
-                format!("{}: {} levels", excerpt(&feature.name), feature.levels.len())
-            });
-            summary += &format!(" and {} categorical ({})", texts.len(), some_of(described));
-        }
-        let missing = self.values.values().iter().filter(|value| value.is_nan()).count();
-        if missing > 0 {
-            summary += &format!("; {missing} missing values");
-        }
-        if !self.skipped.is_empty() {
-            summary += &format!("; left out {}", self.skipped.join(", "));
-        }
-        if let Some(groups) = &self.groups {
-            summary += &format!("; {} groups", groups.iter().unique().count());
-        }
-        let class = |(class, (name, count)): (usize, (&String, usize))| {
-            format!(
-                "{} ({count}{})",
-                excerpt(name),
-                if self.positive == Some(class) { ", positive" } else { "" }
-            )
+    /// The columns in which a few far values would leave the rest only a sliver of the min-max scale.
+    pub fn columns_with_outliers(&self) -> Vec<&str> {
+        /// The whole range over that of the middle 90%. A million normal values give 3.
+        const MOST_STRETCH: f64 = 6.0;
+        let is_stretched = |column: usize| {
+            let values = self.values.iter().map(|row| row[column]);
+            let mut known: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
+            if known.len() < 10 {
+                return false;
+            }
+            known.sort_unstable_by(f64::total_cmp);
+            let range = |trimmed: usize| known[known.len() - 1 - trimmed] - known[trimmed];
+            let middle = range(known.len().div_ceil(20));
+            middle > 0.0 && range(0) > MOST_STRETCH * middle
         };
-        format!(
-            "{summary}; classes in `{}`: {}",
-            excerpt(&self.target),
-            some_of(self.classes.iter().zip(self.class_counts()).enumerate().map(class))
-        )
+        let features = self.features.iter().enumerate();
+        features
+            .filter(|&(column, feature)| {
+                feature.kind != ColumnKind::Category && is_stretched(column)
+            })
+            .map(|(_, feature)| feature.name.as_str())
+            .collect()
     }
 }
 

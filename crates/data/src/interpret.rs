@@ -1,277 +1,249 @@
-//! Decides what each column of a [`Table`] is, and makes a [`Dataset`] of them.
+//! Makes a [`Dataset`] of a [`Table`].
 
-use crate::column::{Reader, Values, too_varied};
-use crate::read::{excerpt, same_name};
+use crate::column::{Column, is_mostly_distinct};
+use crate::feature::{self, Typed};
+use crate::read::excerpt;
+use crate::roles::{Expected, Roles};
 use crate::split::Split;
-use crate::{ColumnKind, Dataset, Decimal, Feature, Source, Table};
-use base::{Matrix, NumberKind, Result, limits, refuse, unknown};
+use crate::{ColumnKind, Dataset, Doubt, Feature, Resembles, Source, Table, copies, labels};
+use base::{Matrix, Result, limits, refuse};
 use itertools::Itertools;
+use std::collections::HashMap;
+
+/// What a data set is read for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Fitting and testing models. Dates are left out, and copied rows become groups.
+    Learning,
+    /// Writing new rows, which need dates too.
+    Resampling,
+}
 
 impl Dataset {
-    /// Reads `source.path`. Errors name the file.
+    /// Reads `source.path` for resampling. Errors name the file.
     pub fn read(source: &Source) -> Result<(Table, Self)> {
         let table = Table::read(source)?;
-        let dataset =
-            Self::from_table(&table, source).map_err(|error| error.at(source.path.display()))?;
+        let dataset = Self::for_purpose(&table, source, Purpose::Resampling)
+            .map_err(|error| error.at(source.path.display()))?;
         Ok((table, dataset))
     }
 
+    /// Reads a table for learning.
     pub fn from_table(table: &Table, source: &Source) -> Result<Self> {
-        let (dataset, identifiers) = Self::without_identifiers(table, source)?;
-        if let Some((name, distinct)) = identifiers.first() {
+        Self::for_purpose(table, source, Purpose::Learning)
+    }
+
+    pub fn for_purpose(table: &Table, source: &Source, purpose: Purpose) -> Result<Self> {
+        let reading = Reading::new(table, source)?;
+        let (labels, classes) = reading.classes()?;
+        let inputs = reading.inputs(purpose)?;
+        if let Some(doubt) = inputs.doubts.first() {
+            return Err(doubt.refusal(labels.len(), purpose));
+        }
+        let values = inputs.matrix(labels.len())?;
+        let copies = match purpose {
+            Purpose::Learning if source.group_copies != Some(false) => {
+                copies::find(&inputs.features, &values)
+            }
+            _ => Vec::new(),
+        };
+        let mut groups = reading.groups()?;
+        let split = reading.split(groups.as_deref(), &copies)?;
+        if !copies.is_empty() {
+            let named = groups.unwrap_or_else(|| values.all_rows());
+            groups = Some(copies::join_groups(&named, &copies));
+        }
+        Ok(Self {
+            features: inputs.features,
+            values,
+            target: table.names[reading.roles.target].clone(),
+            positive: labels::positive_class(&classes, &labels, source.positive.as_deref())?,
+            groups,
+            is_hold_out: split.as_ref().is_some_and(|split| split.is_hold_out),
+            fixed_folds: split.map(|split| split.folds),
+            copies: copies.iter().map(|rows| rows.len() - 1).sum(),
+            unlabelled: table.rows() - labels.len(),
+            classes,
+            labels,
+            table_rows: reading.table_rows,
+            skipped: inputs.skipped,
+        })
+    }
+
+    /// The columns for which [`from_table`](Self::from_table) would refuse the table.
+    pub fn doubts(table: &Table, source: &Source) -> Result<Vec<Doubt>> {
+        let reading = Reading::new(table, source)?;
+        reading.classes()?;
+        Ok(reading.inputs(Purpose::Learning)?.doubts)
+    }
+}
+
+/// A table, with its columns' roles and the rows that are in use.
+struct Reading<'a> {
+    table: &'a Table,
+    source: &'a Source,
+    roles: Roles,
+    table_rows: Vec<usize>,
+}
+
+/// What became of the columns that could be features.
+#[derive(Default)]
+struct Inputs {
+    features: Vec<Feature>,
+    columns: Vec<Vec<f64>>,
+    skipped: Vec<String>,
+    doubts: Vec<Doubt>,
+}
+
+impl<'a> Reading<'a> {
+    fn new(table: &'a Table, source: &'a Source) -> Result<Self> {
+        let roles = Roles::new(table, source)?;
+        let mut reading = Self { table, source, roles, table_rows: (0..table.rows()).collect() };
+        if source.drop_unlabelled {
+            let target = reading.roles.target;
+            let levels = labels::read(reading.column(target), reading.is_as_written(target));
+            reading.table_rows = levels.codes.iter().positions(Option::is_some).collect();
+            if reading.table_rows.is_empty() {
+                refuse!("no row has a label in column `{}`", excerpt(&table.names[target]));
+            }
+        }
+        Ok(reading)
+    }
+
+    fn column(&self, index: usize) -> Column<'_> {
+        Column { table: self.table, source: self.source, table_rows: &self.table_rows, index }
+    }
+
+    fn is_as_written(&self, column: usize) -> bool {
+        self.roles.expected[column].is_as_written()
+    }
+
+    fn classes(&self) -> Result<(Vec<usize>, Vec<String>)> {
+        labels::classes(self.column(self.roles.target), self.is_as_written(self.roles.target))
+    }
+
+    fn inputs(&self, purpose: Purpose) -> Result<Inputs> {
+        let Roles { features, splits, not_inputs, expected, .. } = &self.roles;
+        let mut inputs = Inputs::default();
+        for column in splits.iter().map(|&index| self.column(index)) {
+            inputs.doubts.push(Doubt {
+                column: column.name().to_owned(),
+                resembles: Resembles::Split,
+                distinct: column.levels().names.len(),
+            });
+        }
+        for &index in not_inputs {
+            inputs.skip(&self.table.names[index], "not among the file's inputs");
+        }
+        let columns = features.iter().map(|&index| self.column(index)).collect_vec();
+        for typed in feature::read(&columns, expected) {
+            let typed = typed?;
+            let Typed { feature, values } = &typed;
+            let expected = expected[feature.column];
+            let is_date = matches!(&feature.kind, ColumnKind::Date(format) if format.has_date());
+            if values.iter().all(|value| value.is_nan()) {
+                inputs.skip(&feature.name, "empty");
+            } else if expected.is_named() {
+                inputs.add(typed)?;
+            } else if is_date && purpose == Purpose::Learning {
+                // Even as one number, a date lets a model look up its neighbours in time, which
+                // random folds put among the training rows and real use does not.
+                inputs.skip(&feature.name, "dates");
+            } else if self.names_rows(&typed) {
+                inputs.skip(&feature.name, "row names");
+            } else if let Some(doubt) = Doubt::about(feature, values, expected == Expected::Nominal)
+            {
+                inputs.doubts.push(doubt);
+            } else {
+                inputs.add(typed)?;
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// Whether it is a data frame's index, which has no heading.
+    fn names_rows(&self, Typed { feature, values }: &Typed) -> bool {
+        if feature.column != 0 || !self.table.heading(0).is_empty() {
+            return false;
+        }
+        let distinct = values.iter().map(|value| value.to_bits()).unique().count();
+        !matches!(feature.kind, ColumnKind::Date(_))
+            && values.iter().all(|value| value.fract() == 0.0)
+            && (distinct == values.len() || is_mostly_distinct(distinct, values.len()))
+    }
+
+    /// Each row's level, and the levels' names, in a column of groups or folds.
+    fn levels(&self, index: usize, what: &str) -> Result<(Vec<usize>, Vec<String>)> {
+        let column = self.column(index);
+        let levels = labels::read(column, self.is_as_written(index));
+        let codes = labels::complete(column, &levels, what, "fill it in or remove the row")?;
+        Ok((codes, levels.names))
+    }
+
+    fn groups(&self) -> Result<Option<Vec<usize>>> {
+        self.roles.group.map(|index| Ok(self.levels(index, "group")?.0)).transpose()
+    }
+
+    /// Each row's fixed fold. Neither a group nor a row and its copy may lie in two.
+    fn split(&self, groups: Option<&[usize]>, copies: &[Vec<usize>]) -> Result<Option<Split>> {
+        let Some(index) = self.roles.fold else { return Ok(None) };
+        let column = self.column(index);
+        let (codes, names) = self.levels(index, "fold")?;
+        let split = Split::new(column.name(), &names, &codes)
+            .map_err(|error| error.at(format!("column `{}`", excerpt(column.name()))))?;
+        let mut fold_of_group = HashMap::new();
+        for (row, (group, fold)) in groups.unwrap_or(&[]).iter().zip(&split.folds).enumerate() {
+            if *fold_of_group.entry(group).or_insert(fold) != fold {
+                let cause = "an earlier row of the same group is in another fold, so a model would be tested on a group that it has seen. Correct that, or use only one of `fold` and `group`";
+                return Err(column.error(row, cause));
+            }
+        }
+        let pairs = copies.iter().flat_map(|rows| rows[1..].iter().map(|&copy| (copy, rows[0])));
+        let crossing = pairs.filter(|&(copy, row)| split.folds[copy] != split.folds[row]);
+        if let Some((copy, row)) = crossing.min() {
+            let cause = format!(
+                "this row is a copy of one in another fold ({}), so a model would be tested on a row that it has seen. Remove the copies, or set `group_copies = false` if they are separate cases",
+                self.table.place(self.table_rows[row], index)
+            );
+            return Err(column.error(copy, cause));
+        }
+        Ok(Some(split))
+    }
+}
+
+impl Inputs {
+    fn skip(&mut self, name: &str, reason: &str) {
+        self.skipped.push(format!("`{}` ({reason})", excerpt(name)));
+    }
+
+    fn add(&mut self, Typed { feature, values }: Typed) -> Result<()> {
+        if feature.levels.len() > limits::LEVELS {
             refuse!(
-                "column `{name}` has {distinct} distinct values in {} rows, like an identifier or free text. Leave it out with `ignore = [\"{name}\"]`, or add it to `numeric` or `categorical` (at most {} levels) to use it",
-                table.rows(),
+                "column `{}` has {} levels, which is past the limit of {}; add it to `ignore`",
+                excerpt(&feature.name),
+                feature.levels.len(),
                 limits::LEVELS
             );
         }
-        Ok(dataset)
+        self.features.push(feature);
+        self.columns.push(values);
+        Ok(())
     }
 
-    /// Leaves out the columns that look like identifiers or free text, and names them with their
-    /// numbers of distinct values.
-    pub fn without_identifiers(
-        table: &Table,
-        source: &Source,
-    ) -> Result<(Self, Vec<(String, usize)>)> {
-        let reader = Reader { table, source };
-        let roles = Roles::new(table, source)?;
-        let (labels, classes) =
-            read_classes(&reader, roles.target, roles.categorical.contains(&roles.target))?;
-        let groups = roles
-            .group
-            .map(|column| complete_levels(&reader, column, "group"))
-            .transpose()?
-            .map(|(groups, _)| groups);
-        let (fixed_folds, is_hold_out) = roles
-            .fold
-            .map(|column| read_folds(&reader, column, groups.as_deref()))
-            .transpose()?
-            .unzip();
-
-        let inferred: Vec<(usize, bool)> = roles
-            .features
-            .iter()
-            .filter(|column| !roles.categorical.contains(column))
-            .map(|&column| (column, roles.numeric.contains(&column)))
-            .collect();
-        let mut inferred = reader.infer(&inferred).into_iter();
-        let (mut features, mut columns, mut skipped, mut identifiers) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for &column in &roles.features {
-            let name = table.names[column].clone();
-            let declared = roles.categorical.contains(&column) || roles.numeric.contains(&column);
-            let read = if roles.categorical.contains(&column) {
-                reader.categories(column, true)
-            } else {
-                inferred.next().expect("one per column")
-            };
-            let (values, levels, decimal) = match read? {
-                Values::Numbers(values, decimal) => (values, Vec::new(), decimal),
-                Values::Categories(values, levels) => (values, levels, Decimal::Point),
-            };
-            let numbers_the_rows = || {
-                !declared
-                    && values.iter().all(|value| value.fract() == 0.0)
-                    && values.iter().map(|value| value.to_bits()).all_unique()
-            };
-            if values.iter().all(|value| value.is_nan()) {
-                skipped.push(format!("`{name}` (empty)"));
-            } else if column == 0 && table.heading(0).is_empty() && numbers_the_rows() {
-                skipped.push(format!("`{name}` (row names)"));
-            } else if levels.len() > limits::LEVELS
-                || (!declared && too_varied(levels.len(), values.len(), limits::LEVELS))
-            {
-                identifiers.push((name, levels.len()));
-            } else if is_identifier_name(&name) && numbers_the_rows() {
-                // In a file sorted by class, the row number gives the answer away.
-                identifiers.push((name, values.len()));
-            } else {
-                let kind = if levels.is_empty() {
-                    ColumnKind::Number(NumberKind::of(values.iter().copied()))
-                } else {
-                    ColumnKind::Category
-                };
-                features.push(Feature { name, kind, levels, column, decimal });
-                columns.push(values);
+    fn matrix(&self, rows: usize) -> Result<Matrix> {
+        if self.features.is_empty() {
+            refuse!(
+                "no column is left to learn from; identifiers, dates, empty and ignored columns do not count"
+            );
+        }
+        let encoded = self.features.iter().map(|feature| feature.levels.len().max(1)).sum();
+        limits::check_shape(rows, encoded).map_err(|error| error.at("after one-hot encoding"))?;
+        let mut matrix = Matrix::zeros(rows, self.columns.len());
+        for (row, values) in matrix.iter_mut().enumerate() {
+            for (value, column) in values.iter_mut().zip(&self.columns) {
+                *value = column[row];
             }
         }
-        if features.is_empty() {
-            refuse!(
-                "no column is left to learn from; identifiers, empty and ignored columns do not count"
-            );
-        }
-        let encoded = features.iter().map(|feature| feature.levels.len().max(1)).sum();
-        limits::check_shape(table.rows(), encoded)
-            .map_err(|error| error.at("after one-hot encoding"))?;
-        let mut values = Matrix::zeros(table.rows(), columns.len());
-        for (row, values) in values.iter_mut().enumerate() {
-            values.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[row]);
-        }
-        let positive = positive_class(&classes, &labels, source.positive.as_deref())?;
-        let target = table.names[roles.target].clone();
-        Ok((
-            Self {
-                features,
-                values,
-                target,
-                classes,
-                labels,
-                positive,
-                groups,
-                fixed_folds,
-                is_hold_out: is_hold_out == Some(true),
-                table_rows: (0..table.rows()).collect(),
-                skipped,
-            },
-            identifiers,
-        ))
+        Ok(matrix)
     }
-}
-
-/// What each column is for.
-struct Roles {
-    target: usize,
-    group: Option<usize>,
-    fold: Option<usize>,
-    features: Vec<usize>,
-    categorical: Vec<usize>,
-    numeric: Vec<usize>,
-}
-
-impl Roles {
-    fn new(table: &Table, source: &Source) -> Result<Self> {
-        let one =
-            |name: &Option<String>| name.as_deref().map(|name| table.column(name)).transpose();
-        let many = |names: &[String]| {
-            names.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()
-        };
-        let (group, fold, ignored) =
-            (one(&source.group)?, one(&source.fold)?, many(&source.ignore)?);
-        let mut features: Vec<usize> = (0..table.names.len())
-            .filter(|&column| ![group, fold].contains(&Some(column)) && !ignored.contains(&column))
-            .collect();
-        let named = one(&source.target.clone().or(table.declared.target.clone()))?;
-        let Some(target) = named.or(features.last().copied()) else {
-            refuse!("every column is ignored")
-        };
-        if !features.contains(&target) {
-            refuse!(
-                "column `{}` is the target, so it cannot also be ignored or give groups or folds",
-                table.names[target]
-            );
-        }
-        features.retain(|&column| column != target);
-        let (numeric, mut categorical) = (many(&source.numeric)?, many(&source.categorical)?);
-        categorical.extend(
-            table
-                .declared
-                .categorical
-                .iter()
-                .flat_map(|name| table.column(name))
-                .filter(|column| !numeric.contains(column)),
-        );
-        Ok(Self { target, group, fold, features, categorical, numeric })
-    }
-}
-
-fn complete_levels(
-    reader: &Reader,
-    column: usize,
-    what: &str,
-) -> Result<(Vec<usize>, Vec<String>)> {
-    let (codes, levels) = reader.levels(column);
-    if let Some(row) = codes.iter().position(Option::is_none) {
-        refuse!(
-            "{}: the {what} is missing; fill it in or remove the row",
-            reader.table.place(row, column)
-        );
-    }
-    Ok((codes.into_iter().flatten().collect(), levels))
-}
-
-fn read_classes(
-    reader: &Reader,
-    column: usize,
-    as_written: bool,
-) -> Result<(Vec<usize>, Vec<String>)> {
-    let (labels, classes) = complete_levels(reader, column, "class label")?;
-    let name = excerpt(&reader.table.names[column]);
-    if classes.len() < 2 {
-        refuse!("column `{name}` holds only one class; set `target` to the column of class labels");
-    }
-    if too_varied(classes.len(), labels.len(), limits::CLASSES) {
-        let (distinct, rows) = (classes.len(), labels.len());
-        refuse!(
-            "column `{name}` has {distinct} distinct values in {rows} rows, too many for classes (the limit is {}); set `target` to the column of class labels",
-            limits::CLASSES
-        );
-    }
-    if let Some(row) = labels.iter().position(|&class| classes[class] == name).filter(|&row| {
-        (0..reader.table.names.len())
-            .all(|column| reader.table.cell(row, column) == reader.table.heading(column))
-    }) {
-        refuse!(
-            "{}: the column names appear again; remove that line",
-            reader.table.place(row, column)
-        );
-    }
-    if !as_written {
-        reader.check_spellings(
-            column,
-            &labels.iter().copied().map(Some).collect::<Vec<_>>(),
-            &classes,
-        )?;
-    }
-    Ok((labels, classes))
-}
-
-fn read_folds(
-    reader: &Reader,
-    column: usize,
-    groups: Option<&[usize]>,
-) -> Result<(Vec<usize>, bool)> {
-    let (codes, values) = complete_levels(reader, column, "fold")?;
-    let name = &reader.table.names[column];
-    let split = Split::new(name, &values).map_err(|error| error.at(format!("column `{name}`")))?;
-    let codes: Vec<usize> = codes.into_iter().map(|code| split.folds[code]).collect();
-    let mut fold_of_group = std::collections::HashMap::new();
-    for (row, (group, fold)) in groups.unwrap_or(&[]).iter().zip(&codes).enumerate() {
-        if *fold_of_group.entry(group).or_insert(fold) != fold {
-            refuse!(
-                "{}: an earlier row of the same group is in another fold",
-                reader.table.place(row, column)
-            );
-        }
-    }
-    Ok((codes, split.is_hold_out))
-}
-
-fn positive_class(
-    classes: &[String],
-    labels: &[usize],
-    named: Option<&str>,
-) -> Result<Option<usize>> {
-    let counts = base::class_counts(labels, classes.len());
-    match (classes.len(), named) {
-        (2, None) => Ok(Some(usize::from(counts[1] <= counts[0]))),
-        (2, Some(name)) => {
-            let found = classes
-                .iter()
-                .position(|class| class == name)
-                .or(classes.iter().position(|class| same_name(class, name)));
-            found.map(Some).ok_or_else(|| unknown("class", name, classes))
-        }
-        (_, None) => Ok(None),
-        (count, Some(_)) => refuse!("`positive` needs two classes, and there are {count}"),
-    }
-}
-
-fn is_identifier_name(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    let last_word =
-        lower.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or("#");
-    ["idx", "index", "row", "no", "nr", "number", "case", "record", "key", "#"].contains(&last_word)
-        || (last_word.ends_with("id") && !last_word.ends_with("aid"))
-        || lower.starts_with("unnamed:")
 }

@@ -5,22 +5,32 @@
 
 pub mod builtin;
 mod column;
+mod copies;
 mod dataset;
 mod date;
+mod doubt;
 mod encode;
+mod feature;
 pub mod folds;
 mod interpret;
+mod labels;
 mod names;
 mod number;
+mod numeric;
 mod read;
+mod roles;
 mod source;
 mod split;
+mod summary;
 mod write;
 
-pub use column::{Reader, Values};
-pub use dataset::{ColumnKind, Dataset, Feature};
+pub use dataset::Dataset;
 pub use date::{DateFormat, DateOrder};
+pub use doubt::{Doubt, Resembles};
 pub use encode::Encoder;
+pub use feature::{ColumnKind, Feature};
+pub use interpret::Purpose;
+pub use numeric::{Reader, Values};
 pub use read::Table;
 pub use source::{Decimal, Layout, Source};
 pub use write::{Destination, Lineage, Rows};

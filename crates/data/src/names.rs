@@ -10,3 +10,137 @@ pub fn words(name: &str) -> Vec<String> {
 pub fn has_word(name: &str, wanted: &[&str]) -> bool {
     words(name).iter().any(|word| wanted.contains(&word.as_str()))
 }
+
+/// Those whose rows resemble one another, so that a model can tell them by their features.
+const SUBJECTS: [&str; 17] = [
+    "patient",
+    "subject",
+    "participant",
+    "person",
+    "individual",
+    "respondent",
+    "customer",
+    "client",
+    "user",
+    "member",
+    "student",
+    "employee",
+    "borrower",
+    "donor",
+    "speaker",
+    "animal",
+    "household",
+];
+/// As in `patid` and `custno`.
+const SHORT_SUBJECTS: [&str; 8] = ["p", "pt", "pat", "subj", "cust", "u", "usr", "emp"];
+/// Other things that are numbered.
+const THINGS: [&str; 24] = [
+    "account",
+    "acct",
+    "case",
+    "claim",
+    "device",
+    "encounter",
+    "hospital",
+    "invoice",
+    "item",
+    "loan",
+    "machine",
+    "merchant",
+    "order",
+    "policy",
+    "product",
+    "record",
+    "sample",
+    "sensor",
+    "serial",
+    "session",
+    "site",
+    "store",
+    "ticket",
+    "visit",
+];
+/// With these, an `id` is the code of a category, as in `payment_type_id`.
+const SORTS: [&str; 14] = [
+    "type",
+    "kind",
+    "category",
+    "class",
+    "status",
+    "level",
+    "grade",
+    "reason",
+    "source",
+    "method",
+    "disposition",
+    "region",
+    "state",
+    "country",
+];
+const NUMBERS: [&str; 7] = ["no", "nr", "nbr", "num", "number", "key", "code"];
+/// Endings of words that only happen to end in "id".
+const ORDINARY: [&str; 14] = [
+    "aid", "oid", "uid", "acid", "alid", "olid", "ipid", "apid", "umid", "grid", "brid", "ovid",
+    "bid", "mid",
+];
+
+/// What a name says that its column identifies, from the least to the most certain.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Identifies {
+    /// The rows, if no value repeats: `index`, `no`, `payment_type_id`.
+    Rows,
+    /// Something that may have several rows: `store_id`, `account_no`, `patient`.
+    Things,
+    /// People or their like: `patient_id`, `custno`.
+    Subjects,
+}
+
+pub fn identifies(name: &str) -> Option<Identifies> {
+    let words = words(name);
+    let last = words.last().map_or("", String::as_str);
+    let joined = words.concat();
+    let numbers_one_of = |things: &[&str]| {
+        let mut stems = NUMBERS.iter().chain(&["id"]).filter_map(|end| joined.strip_suffix(end));
+        stems.any(|stem| {
+            things.contains(&stem)
+                || things.iter().any(|&thing| words.len() > 2 && words[words.len() - 2] == thing)
+        })
+    };
+    let says_id = words[0] == "id" || ["id", "uid", "uuid", "guid", "identifier"].contains(&last);
+    let is_coded = has_word(name, &SORTS);
+    if (says_id && has_word(name, &SUBJECTS) && !is_coded)
+        || numbers_one_of(&SUBJECTS)
+        || (numbers_one_of(&SHORT_SUBJECTS) && (joined.len() > 5 || joined.ends_with("id")))
+        || last == "mrn"
+    {
+        Some(Identifies::Subjects)
+    } else if (says_id && !is_coded) || numbers_one_of(&THINGS) || SUBJECTS.contains(&&*joined) {
+        Some(Identifies::Things)
+    } else {
+        let counts = ["", "idx", "index", "row", "no", "nr", "number", "case", "record", "key"];
+        let ends_in_id = last.ends_with("id") && !ORDINARY.iter().any(|end| last.ends_with(end));
+        (counts.contains(&last) || ends_in_id || words[0] == "unnamed").then_some(Identifies::Rows)
+    }
+}
+
+/// Whether the name has the word "date", as `order_date` and `birthdate` do.
+pub fn says_date(name: &str) -> bool {
+    let is_date = |word: &String| {
+        ["dob", "datum", "fecha", "datetime", "timestamp", "birthday"].contains(&word.as_str())
+            || (word.ends_with("date") && !["candidate", "mandate", "update"].contains(&&**word))
+    };
+    words(name).iter().any(is_date)
+}
+
+/// Whether 20200102 under this name is a date.
+pub fn suggests_date(name: &str) -> bool {
+    let hints = [
+        "day", "dt", "month", "period", "time", "when", "born", "birth", "created", "updated",
+        "at", "on", "start", "end", "ymd", "yyyymmdd", "yyyymm",
+    ];
+    says_date(name) || has_word(name, &hints)
+}
+
+pub fn is_subject(name: &str) -> bool {
+    has_word(name, &SUBJECTS)
+}

@@ -1,3 +1,4 @@
+use crate::DateOrder;
 use base::params::Value;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::path::PathBuf;
@@ -35,20 +36,26 @@ pub struct Source {
     pub positive: Option<String>,
     /// A column whose equal values always share a fold.
     pub group: Option<String>,
-    /// A column of fixed outer folds.
+    /// A column of fixed outer folds, or of `train` and `test`.
     pub fold: Option<String>,
+    /// Whether exact copies of a row share its fold; by default they do.
+    pub group_copies: Option<bool>,
+    /// Whether to leave out rows without a class label, which are otherwise refused.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub drop_unlabelled: bool,
     #[serde(default, deserialize_with = "texts", skip_serializing_if = "Vec::is_empty")]
     pub ignore: Vec<String>,
     /// Columns to take as categories, exactly as they are written.
     #[serde(default, deserialize_with = "texts", skip_serializing_if = "Vec::is_empty")]
     pub categorical: Vec<String>,
-    /// Columns to take as numbers, even if they look like identifiers.
+    /// Columns to take as numbers, even if they look like identifiers or dates.
     #[serde(default, deserialize_with = "texts", skip_serializing_if = "Vec::is_empty")]
     pub numeric: Vec<String>,
     /// More spellings of a missing value.
     #[serde(default, deserialize_with = "texts", skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
     pub decimal: Option<Decimal>,
+    pub date_order: Option<DateOrder>,
     pub delimiter: Option<char>,
     pub encoding: Option<String>,
     pub sheet: Option<String>,

@@ -1,5 +1,6 @@
 //! Columns that divide the rows: into folds, or into a training and a test set.
 
+use crate::column::Column;
 use crate::names::{has_word, words};
 use crate::read::excerpt;
 use base::{Result, refuse};
@@ -10,8 +11,8 @@ const VALIDATION: [&str; 5] = ["val", "valid", "validation", "validate", "dev"];
 const TEST: [&str; 9] =
     ["test", "testing", "tst", "te", "holdout", "heldout", "hold", "eval", "evaluation"];
 
-/// The fold that each distinct value of a column stands for.
 pub struct Split {
+    /// Each row's fold. In a hold-out, test rows have 0 and training rows 1.
     pub folds: Vec<usize>,
     pub is_hold_out: bool,
 }
@@ -44,8 +45,9 @@ pub fn truth(value: &str) -> Option<bool> {
 }
 
 impl Split {
-    /// Reads the distinct `values`, in sorted order, of the column that `fold` names.
-    pub fn new(name: &str, values: &[String]) -> Result<Self> {
+    /// Reads the distinct `values`, in sorted order, of the column that `fold` names. `codes`
+    /// are the rows' positions among them.
+    pub fn new(name: &str, values: &[String], codes: &[usize]) -> Result<Self> {
         let Some(is_test) = test_values(name, values)? else {
             // Folds are numbered in the order of their names, with 2 before 10.
             let mut folds = vec![0; values.len()];
@@ -56,13 +58,49 @@ impl Split {
             if folds.len() < 2 {
                 refuse!("it holds only one fold");
             }
+            let folds = codes.iter().map(|&code| folds[code]).collect();
             return Ok(Self { folds, is_hold_out: false });
         };
         if is_test.iter().all_equal() {
             refuse!("a hold-out needs both training and test rows, but it holds {}", list(values));
         }
-        let folds = is_test.into_iter().map(|is_test| usize::from(!is_test)).collect();
+        let folds = codes.iter().map(|&code| usize::from(!is_test[code])).collect();
         Ok(Self { folds, is_hold_out: true })
+    }
+}
+
+/// Whether a column that `fold` does not name divides the rows all the same. A flag called only
+/// `test` or `training` does not: it may be a medical test, or a course.
+pub fn is_split(column: Column) -> bool {
+    const MOST_FOLDS: usize = 20;
+    let known = (0..column.rows()).filter(|&row| !column.is_missing(row));
+    let mut distinct = known.map(|row| column.cell(row)).unique();
+    let Some(first) = distinct.next() else { return false };
+    let mut words = words(column.name());
+    let written = words.len();
+    words.retain(|word| !["is", "in", "for", "set", "split", "flag", "id"].contains(&&**word));
+    let name = words.concat();
+    let names_folds = ["fold", "kfold", "cvfold", "testfold"].contains(&&*name);
+    let names_part = ["holdout", "heldout", "istest", "istrain"].contains(&&*name)
+        || (words.len() < written
+            && ["train", "training", "test", "validation", "traintest"].contains(&&*name));
+    if !names_folds && !names_part && Part::of(first).is_none() {
+        return false;
+    }
+    let values: Vec<&str> = std::iter::once(first).chain(distinct).take(MOST_FOLDS + 1).collect();
+    let parts: Option<Vec<Part>> = values.iter().map(|value| Part::of(value)).collect();
+    match parts {
+        _ if !(2..=MOST_FOLDS).contains(&values.len()) => false,
+        Some(parts) => {
+            let is_spelled_out = values.iter().any(|value| value.len() > 2);
+            is_spelled_out && parts.contains(&Part::Training) && !parts.iter().all_equal()
+        }
+        None if names_part => values.iter().all(|value| truth(value).is_some()),
+        None => {
+            let numbers_a_fold =
+                |value: &&str| value.parse().is_ok_and(|n: usize| n <= values.len());
+            names_folds && values.iter().all(numbers_a_fold)
+        }
     }
 }
 

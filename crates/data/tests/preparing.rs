@@ -1,4 +1,4 @@
-use base::{Scale, Seed};
+use base::{Matrix, Scale, Seed};
 use data::{Dataset, Encoder, Source, Table, builtin, folds};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -46,6 +46,27 @@ fn encoding_learns_from_training_rows_only() {
         encoder.encode(&dataset.values, &[3, 4]).values(),
         [0.25, 0.0, 1.0, 24.75, 0.0, 0.0]
     );
+}
+
+fn read(text: &str) -> Dataset {
+    let source = Source::default();
+    Dataset::from_table(&Table::parse(text.as_bytes(), &source).unwrap(), &source).unwrap()
+}
+
+#[test]
+fn an_encoder_fitted_on_whole_rows_fills_the_gaps_of_new_ones() {
+    let dataset = read("a,y\n10,p\n20,q\n50,p\n");
+    let (encoder, _) = Encoder::fit(&dataset, &dataset.values, &[0, 1, 2], Scale::None);
+    assert_eq!(encoder.encode(&Matrix::new(vec![f64::NAN], 1), &[0]).values(), [20.0]);
+}
+
+#[test]
+fn the_robust_scale_resists_outliers_in_full_and_sparse_columns() {
+    let dataset = read("a,rare,flag,y\n1,0,0,p\n2,0,0,q\n3,0,0,p\n4,0,0,q\n5,0,0,p\n1003,8,1,q\n");
+    let (_, x) = Encoder::fit(&dataset, &dataset.values, &dataset.values.all_rows(), Scale::Robust);
+    // The quartiles of `a` are 2.25, 3.5 and 4.75.
+    assert_eq!(x.row(0), [-1.0, 0.0, 0.0]);
+    assert_eq!(x.row(5), [399.8, 1.0, 1.0]);
 }
 
 proptest! {

@@ -32,6 +32,84 @@ fn init_writes_an_experiment_that_runs_and_answers() {
     assert!(output.stdout.replace('\n', " ").contains("doing nothing"));
 }
 
+/// Runs the experiment that `init` writes, with no sampler and this classifier, and gives its AvAcc.
+fn score_after_init(desk: &Desk, flags: &str, classifier: &str) -> f64 {
+    let starter = desk.run(&format!("init in.csv {flags}")).stdout;
+    let (settings, _) = starter.split_once("[[samplers]]").unwrap();
+    let methods = format!("[[samplers]]\nname = 'none'\n[[classifiers]]\nname = '{classifier}'\n");
+    desk.write("e.toml", &format!("{settings}{methods}"));
+    desk.run("e.toml --repeats 1 --out r");
+    desk.mean_score("r", "none", "avacc")
+}
+
+#[test]
+fn patients_copies_and_dates_do_not_give_noise_away() {
+    let mut rng = Seed(1).rng();
+    let units: Vec<[f64; 3]> = (0..100).map(|_| [(); 3].map(|()| rng.normal())).collect();
+    let label = |row: usize| u8::from(units[row % 100][2] > 0.3);
+    let patients = table("a,patient_id,y", 600, |row| {
+        format!("{:.4},{},{}", rng.normal(), row % 100, label(row))
+    });
+    let dates = table("a,day,y", 600, |row| {
+        format!(
+            "{:.4},2021-{:02}-{},{}",
+            rng.normal(),
+            1 + row % 100 / 10,
+            10 + row % 10,
+            label(row)
+        )
+    });
+    let copies = table("a,b,y", 600, |row| {
+        format!("{:.3},{:.3},{}", units[row % 100][0], units[row % 100][1], label(row))
+    });
+    for (text, leak) in [
+        (patients, "--numeric patient_id"),
+        (dates, "--numeric day"),
+        (copies, "--group-copies false"),
+    ] {
+        let desk = Desk::with(&[("in.csv", &text)]);
+        let honest = score_after_init(&desk, "", "cart");
+        assert_eq!(
+            desk.read("e.toml").contains("group = \"patient_id\""),
+            leak.contains("patient")
+        );
+        let leaky = score_after_init(&desk, leak, "cart");
+        assert!(honest < 0.62 && leaky > 0.7, "{leak}: {honest} and {leaky}");
+    }
+}
+
+#[test]
+fn init_chooses_the_robust_scale_for_a_table_with_an_outlier() {
+    let scores = ["0.5", "1000"].map(|first| {
+        let mut rng = Seed(1).rng();
+        let text = table("a,b,y", 300, |row| {
+            let label = u8::from(row % 4 == 1);
+            let signal = format!("{:.4}", rng.normal() + 3.0 * f64::from(label));
+            format!("{},{:.4},{label}", if row == 0 { first } else { &signal }, rng.normal())
+        });
+        let desk = Desk::with(&[("in.csv", &text)]);
+        let score = score_after_init(&desk, "", "knn");
+        assert_eq!(desk.read("e.toml").contains("scale = \"robust\""), first == "1000");
+        score
+    });
+    assert!(scores[0] > 0.85 && (scores[0] - scores[1]).abs() < 0.03, "{scores:?}");
+}
+
+#[test]
+fn init_gives_splits_codes_and_unlabelled_rows_their_keys() {
+    let text = table("ticket,visit_id,user_id,x,y,set", 80, |row| {
+        let ticket = format!("{}{}", if row % 4 == 0 { "PC " } else { "" }, 900 + 7 * row);
+        let label = if row == 5 { "NA" } else { ["0", "1"][row % 2] };
+        let part = if row < 60 { "train" } else { "test" };
+        format!("{ticket},{},{},{}.5,{label},{part}", row / 2, row / 4, row * 7 % 81)
+    });
+    let desk = Desk::with(&[("in.csv", &text)]);
+    desk.fails("init in.csv", 2, &["in.csv", "line 7", "drop_unlabelled"]);
+    let starter = desk.run("init in.csv --drop-unlabelled").stdout;
+    let keys = r#"target = "y", group = "user_id", fold = "set", drop_unlabelled = true, ignore = ["ticket", "visit_id"]"#;
+    assert!(starter.contains(keys), "{starter}");
+}
+
 #[test]
 fn every_sampler_writes_the_inputs_columns_and_keeps_untouched_rows() {
     let (input, desk) = (loans(), Desk::with(&[("in.csv", &loans())]));

@@ -1,6 +1,9 @@
 //! Dates and times, as seconds since 1970-01-01 00:00 UTC.
 
+mod column;
 mod parse;
+
+pub(crate) use column::read;
 
 use chrono::DateTime;
 use serde::{Deserialize, Serialize};

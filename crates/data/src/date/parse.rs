@@ -324,7 +324,15 @@ impl<'a> Parser<'a> {
                     DateOrder::Mdy => [third, first, second],
                 };
                 let year = self.year(year)?;
-                NaiveDate::from_ymd_opt(year, self.field(month, 'm')?, self.field(day, 'd')?)
+                let date =
+                    NaiveDate::from_ymd_opt(year, self.field(month, 'm')?, self.field(day, 'd')?);
+                // Whoever writes 3/14 also writes 3/4.
+                let fields = [month, day].map(|at| self.text(at));
+                if fields.iter().any(|field| field.len() == 1) {
+                    self.mark(month, "%-m");
+                    self.mark(day, "%-d");
+                }
+                date
             }
             _ => None,
         }

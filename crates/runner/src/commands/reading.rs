@@ -1,6 +1,6 @@
 //! The flags that say how to read a data file. They mirror the keys of an experiment's data set.
 
-use data::{Decimal, Source};
+use data::{DateOrder, Decimal, Source};
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -37,9 +37,15 @@ pub struct Columns {
     /// Columns to take as categories, exactly as written
     #[arg(long, value_name = "COL")]
     categorical: Vec<String>,
-    /// Columns to take as numbers, even if they look like identifiers
+    /// Columns to take as numbers, even if they look like identifiers or dates
     #[arg(long, value_name = "COL")]
     numeric: Vec<String>,
+    /// The order in dates such as 01/02/03: dmy, mdy or ymd
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<DateOrder>,
+    /// Leave out the rows that have no class label
+    #[arg(long)]
+    drop_unlabelled: bool,
     #[command(flatten)]
     format: Format,
 }
@@ -67,6 +73,8 @@ impl Columns {
             target: self.target,
             categorical: self.categorical,
             numeric: self.numeric,
+            date_order: self.date_order,
+            drop_unlabelled: self.drop_unlabelled,
             ..self.format.source(path)
         }
     }

@@ -1,0 +1,85 @@
+//! Columns that would leak as features, and so must be given a role by name.
+
+use crate::column::is_mostly_distinct;
+use crate::names::{self, Identifies};
+use crate::{ColumnKind, Feature, Purpose};
+use base::{Error, limits};
+use itertools::Itertools;
+
+/// With no more values than this, an `id` is taken for the code of a category.
+const MOST_CODES: usize = 10;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Doubt {
+    pub column: String,
+    pub resembles: Resembles,
+    pub distinct: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Resembles {
+    /// Row numbers, codes or free text.
+    Identifier,
+    /// An identifier that repeats. `is_subject` if it is that of a patient, a customer or the like.
+    Group { is_subject: bool },
+    /// Training and test rows, or folds.
+    Split,
+}
+
+impl Doubt {
+    /// `is_listed` if the file's header lists the feature's levels.
+    pub(crate) fn about(feature: &Feature, values: &[f64], is_listed: bool) -> Option<Self> {
+        let known = || values.iter().filter(|value| !value.is_nan());
+        let identifies = match feature.kind {
+            ColumnKind::Category => names::identifies(&feature.name),
+            ColumnKind::Number(_) if known().all(|value| value.fract() == 0.0) => {
+                Some(names::identifies(&feature.name)?)
+            }
+            _ => return None,
+        };
+        let rows = known().count();
+        let distinct = known().map(|value| value.to_bits()).unique().count();
+        // A `subject` may be history or physics.
+        let is_topic = feature.name.eq_ignore_ascii_case("subject")
+            && feature.levels.iter().any(|level| !level.contains(char::is_numeric));
+        let is_text = feature.kind == ColumnKind::Category;
+        let resembles = match identifies {
+            // In a file sorted by class, the row number gives the answer away.
+            Some(_) if distinct == rows && (!is_text || distinct > MOST_CODES) => {
+                Resembles::Identifier
+            }
+            Some(Identifies::Subjects) if distinct > 2 => Resembles::Group { is_subject: true },
+            Some(Identifies::Things) if distinct > MOST_CODES && !is_topic => {
+                Resembles::Group { is_subject: names::is_subject(&feature.name) }
+            }
+            _ if is_text && distinct > limits::LEVELS => Resembles::Identifier,
+            _ if is_text && !is_listed && is_mostly_distinct(distinct, rows) => {
+                Resembles::Identifier
+            }
+            _ => return None,
+        };
+        Some(Self { column: feature.name.clone(), resembles, distinct })
+    }
+
+    pub(crate) fn refusal(&self, rows: usize, purpose: Purpose) -> Error {
+        let Self { column: name, distinct, .. } = self;
+        let ignore = format!("`ignore = [{name:?}]`");
+        let keep =
+            if *distinct > limits::LEVELS { "`numeric`" } else { "`numeric` or `categorical`" };
+        let cause = match (self.resembles, purpose) {
+            (Resembles::Split, Purpose::Learning) => format!(
+                "divides the rows for validation, so it is no feature. Follow it with `fold = {name:?}`, leave it out with {ignore}, or add it to `categorical` to learn from it"
+            ),
+            (Resembles::Split, Purpose::Resampling) => format!(
+                "divides the rows for validation, and test rows must not be resampled. Resample a file of the training rows alone, or leave the column out with {ignore}"
+            ),
+            (Resembles::Group { .. }, Purpose::Learning) => format!(
+                "has {distinct} distinct values in {rows} rows, like an identifier that repeats, which a model would learn by heart. Keep its rows in one fold with `group = {name:?}`, leave it out with {ignore}, or add it to {keep} to learn from it"
+            ),
+            _ => format!(
+                "has {distinct} distinct values in {rows} rows, like an identifier or free text. Leave it out with {ignore}, or add it to {keep} to use it"
+            ),
+        };
+        Error::Input(format!("column `{name}` {cause}"))
+    }
+}

@@ -1,0 +1,181 @@
+//! Reads columns as numbers, and refuses to guess where that is unclear.
+
+use crate::column::{Column, is_missing_number};
+use crate::{Decimal, Source, Table, number};
+use base::{Result, limits};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+/// A column read as numbers, as far as that goes.
+pub struct Attempt<'a> {
+    column: Column<'a>,
+    numbers: Vec<f64>,
+    decimal: Decimal,
+    /// Rows that are neither numbers nor missing.
+    words: Vec<usize>,
+    /// The first row with a point or a comma, which the two decimal marks read differently.
+    first_marked: Option<usize>,
+    /// Whether the other decimal mark fails on some row.
+    is_mark_certain: bool,
+}
+
+impl<'a> Attempt<'a> {
+    /// With the decimal mark that reads more cells.
+    pub fn new(column: Column<'a>) -> Self {
+        let first = Self::with(column, column.decimal().unwrap_or(Decimal::Point));
+        let comma_helps = |&row: &usize| number::parse(column.cell(row), Decimal::Comma).is_some();
+        if column.decimal().is_some() || !first.words.iter().any(comma_helps) {
+            return first;
+        }
+        let second = Self::with(column, Decimal::Comma);
+        if second.words.len() < first.words.len() { second } else { first }
+    }
+
+    fn with(column: Column<'a>, decimal: Decimal) -> Self {
+        let other = if decimal == Decimal::Point { Decimal::Comma } else { Decimal::Point };
+        let as_number = |text: &String| number::parse(text, decimal).or(text.parse().ok());
+        let missing: Vec<f64> = column.source.missing.iter().filter_map(as_number).collect();
+        let mut attempt = Self {
+            column,
+            numbers: vec![f64::NAN; column.rows()],
+            decimal,
+            words: Vec::new(),
+            first_marked: None,
+            is_mark_certain: false,
+        };
+        for row in 0..column.rows() {
+            let cell = column.cell(row);
+            match number::parse(cell, decimal) {
+                Some(number) if missing.contains(&number) => {}
+                Some(number) => {
+                    // Adding zero turns -0 into 0.
+                    attempt.numbers[row] = number + 0.0;
+                    if !attempt.is_mark_certain && cell.contains(['.', ',']) {
+                        attempt.first_marked.get_or_insert(row);
+                        attempt.is_mark_certain = number::parse(cell, other).is_none();
+                    }
+                }
+                None if column.is_missing(row) || is_missing_number(cell) => {}
+                None => attempt.words.push(row),
+            }
+        }
+        attempt
+    }
+
+    pub fn has_words(&self) -> bool {
+        !self.words.is_empty()
+    }
+
+    /// Numbers and words mix rightly in a column of text with a few numeric codes, in a short scale
+    /// such as 2, 3, 4, "more", and in codes such as 18271 and "K 237". Any other mix is a slip.
+    pub fn check_is_text(&self) -> Result<()> {
+        let numbers = || self.numbers.iter().filter(|number| !number.is_nan());
+        let words = self.words.len();
+        let total = words + numbers().count();
+        let distinct_numbers = numbers().map(|number| number.to_bits()).unique().count();
+        let distinct_words = self.words.iter().map(|&row| self.column.cell(row)).unique();
+        let (codes, others): (Vec<&str>, Vec<&str>) =
+            distinct_words.partition(|word| is_code(word));
+        let distinct_words = codes.len() + others.len();
+        let are_whole = numbers().all(|number| number.fract() == 0.0);
+
+        let is_text = 2 * words > total
+            && distinct_numbers <= distinct_words
+            && (distinct_numbers <= 10 || 10 * words >= 9 * total);
+        let is_scale =
+            distinct_numbers <= 5 && are_whole && 5 * words >= total && words >= 3 * distinct_words;
+        let are_codes = are_whole && codes.len() >= 3 && codes.len() >= 4 * others.len();
+        match self.words.first() {
+            Some(&row) if !(is_text || is_scale || are_codes) => Err(self.column.bad_cell(
+                row,
+                "is not a number, but other values there are. Correct it, add it to `missing`, or add the column to `categorical`",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The numbers, with NaN for a missing one, and their decimal mark. `shown` is from
+    /// [`certain_marks`].
+    pub fn finish(mut self, shown: &[Decimal]) -> Result<(Vec<f64>, Decimal)> {
+        let column = self.column;
+        if let Some(&row) = self.words.first() {
+            let cause = "is not a number. Correct it, or add the column to `ignore`";
+            return Err(column.bad_cell(row, cause));
+        }
+        let is_open = !self.is_mark_certain && column.decimal().is_none();
+        if let Some(row) = self.first_marked.filter(|_| is_open) {
+            let layout = &column.table.layout;
+            let has_point = column.cell(row).contains('.');
+            let decimal = match shown {
+                // A workbook's real numbers always come with a point.
+                [only] if !(layout.is_workbook && has_point && *only == Decimal::Comma) => *only,
+                [] if has_point && layout.delimiter != Some(b';') => Decimal::Point,
+                [] if !has_point && layout.delimiter == Some(b';') => Decimal::Comma,
+                _ => return Err(column.bad_cell(
+                    row,
+                    "may have a decimal mark or a thousands separator; set `decimal` to \".\" or \",\"",
+                )),
+            };
+            self = Self::with(column, decimal);
+        }
+        if let Some(row) = self.numbers.iter().position(|number| number.abs() > limits::MAGNITUDE) {
+            let limit = limits::MAGNITUDE;
+            let cause =
+                format!("is past the limit of ±{limit:e}. Correct it, or add it to `missing`");
+            return Err(column.bad_cell(row, cause));
+        }
+        let unmarked = column.decimal().or(shown.first().copied()).unwrap_or(Decimal::Point);
+        Ok((self.numbers, if self.first_marked.is_some() { self.decimal } else { unmarked }))
+    }
+}
+
+/// The decimal marks that some column leaves no doubt about.
+pub fn certain_marks<'a>(attempts: impl IntoIterator<Item = &'a Attempt<'a>>) -> Vec<Decimal> {
+    let telling = attempts.into_iter().filter(|it| !it.has_words() && it.is_mark_certain);
+    telling.map(|attempt| attempt.decimal).dedup().collect()
+}
+
+/// Like `K 237`, `A/5 21171` or `85123A`, and unlike `12 kg`, `5K` or `<5`.
+fn is_code(word: &str) -> bool {
+    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+    let leads_with_letters =
+        word.starts_with(char::is_uppercase) && word.ends_with(char::is_numeric);
+    leads_with_letters || (digits >= 4 && word[digits..].starts_with(char::is_uppercase))
+}
+
+/// One column's values, with NaN for a missing one.
+pub enum Values {
+    Numbers(Vec<f64>, Decimal),
+    /// Positions among the sorted levels.
+    Categories(Vec<f64>, Vec<String>),
+}
+
+/// Reads a table that is not a data set, such as one of scores.
+pub struct Reader<'a> {
+    pub table: &'a Table,
+    pub source: &'a Source,
+}
+
+impl Reader<'_> {
+    /// Reads columns as numbers if they hold numbers and otherwise as categories. Those flagged
+    /// must be numbers.
+    pub fn infer(&self, columns: &[(usize, bool)]) -> Vec<Result<Values>> {
+        let Self { table, source } = *self;
+        let table_rows = &(0..table.rows()).collect_vec();
+        let attempts: Vec<Attempt> = columns
+            .par_iter()
+            .map(|&(index, _)| Attempt::new(Column { table, source, table_rows, index }))
+            .collect();
+        let shown = certain_marks(&attempts);
+        let settle = |(attempt, &(_, is_numeric)): (Attempt, _)| {
+            if is_numeric || !attempt.has_words() {
+                let (numbers, decimal) = attempt.finish(&shown)?;
+                return Ok(Values::Numbers(numbers, decimal));
+            }
+            attempt.check_is_text()?;
+            let levels = attempt.column.levels();
+            Ok(Values::Categories(levels.values(|level| level as f64), levels.names))
+        };
+        attempts.into_iter().zip(columns).map(settle).collect()
+    }
+}
