@@ -192,11 +192,11 @@ fn compare_ranks_anyones_table() {
             .to_owned()
     };
     assert_eq!([first("--lower-is-better"), first("")], ["worse", "good"]);
-    // Ranks 1 and 3 over eight sets give z = 4; eight wins give Wilcoxon's 2 / 2⁸.
+    // Ranks 1 and 3 in all eight sets have a chance of 2 / 6⁸; eight wins give Wilcoxon's 2 / 2⁸.
     let pair = &desk.rows("r/pairs.csv")[1];
     for (column, expected) in [
-        ("p_rank", 6.334248e-5),
-        ("p_shaffer", 3.0 * 6.334248e-5),
+        ("p_rank", 1.190748e-6),
+        ("p_shaffer", 3.0 * 1.190748e-6),
         ("p_wilcoxon", 0.0078125),
         ("p_holm", 0.0234375),
     ] {
