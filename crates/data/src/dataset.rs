@@ -66,7 +66,7 @@ impl Dataset {
     pub fn counters(&self) -> impl Iterator<Item = &String> {
         let counts_up = |column: usize| {
             (1..self.values.rows())
-                .all(|row| self.values.at(row, column) == self.values.at(row - 1, column) + 1.0)
+                .all(|row| self.values.at(row, column) - self.values.at(row - 1, column) == 1.0)
         };
         self.features
             .iter()

@@ -86,6 +86,20 @@ impl Typed {
         Ok(typed)
     }
 
+    /// A spreadsheet's serial numbers count too, although they are read and written as numbers.
+    pub fn is_date(&self) -> bool {
+        /// From 1954 to 2064.
+        const SERIALS: std::ops::Range<f64> = 20_000.0..60_000.0;
+        match &self.feature.kind {
+            ColumnKind::Date(format) => format.has_date(),
+            ColumnKind::Number(_) => {
+                names::says_date(&self.feature.name)
+                    && self.values.iter().all(|value| value.is_nan() || SERIALS.contains(value))
+            }
+            ColumnKind::Category => false,
+        }
+    }
+
     fn of_kind(column: Column, kind: ColumnKind, values: Vec<f64>) -> Self {
         let feature = Feature {
             name: column.name().to_owned(),

@@ -140,12 +140,11 @@ impl<'a> Reading<'a> {
             let typed = typed?;
             let Typed { feature, values } = &typed;
             let expected = expected[feature.column];
-            let is_date = matches!(&feature.kind, ColumnKind::Date(format) if format.has_date());
             if values.iter().all(|value| value.is_nan()) {
                 inputs.skip(&feature.name, "empty");
             } else if expected.is_named() {
                 inputs.add(typed)?;
-            } else if is_date && purpose == Purpose::Learning {
+            } else if typed.is_date() && purpose == Purpose::Learning {
                 // Even as one number, a date lets a model look up its neighbours in time, which
                 // random folds put among the training rows and real use does not.
                 inputs.skip(&feature.name, "dates");

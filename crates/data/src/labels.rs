@@ -58,7 +58,7 @@ pub fn complete(column: Column, levels: &Levels, what: &str, cure: &str) -> Resu
     let Some(row) = levels.codes.iter().position(Option::is_none) else {
         return Ok(levels.codes.iter().flatten().copied().collect());
     };
-    let shown = match column.cell(row) {
+    let shown = match column.table.raw(column.table_rows[row], column.index).trim() {
         "" => String::new(),
         cell => format!(" (`{}`)", excerpt(cell)),
     };

@@ -129,16 +129,22 @@ pub fn says_date(name: &str) -> bool {
         ["dob", "datum", "fecha", "datetime", "timestamp", "birthday"].contains(&word.as_str())
             || (word.ends_with("date") && !["candidate", "mandate", "update"].contains(&&**word))
     };
-    words(name).iter().any(is_date)
+    // `sales_to_date` is an amount.
+    !name.to_snake_case().ends_with("_to_date") && words(name).iter().any(is_date)
 }
 
 /// Whether 20200102 under this name is a date.
 pub fn suggests_date(name: &str) -> bool {
     let hints = [
-        "day", "dt", "month", "period", "time", "when", "born", "birth", "created", "updated",
-        "at", "on", "start", "end", "ymd", "yyyymmdd", "yyyymm",
+        "date", "day", "dt", "month", "period", "time", "when", "born", "birth", "at", "on",
+        "start", "end", "ymd", "yyyymmdd", "yyyymm",
     ];
-    says_date(name) || has_word(name, &hints)
+    suggests_unix_time(name) || has_word(name, &hints)
+}
+
+/// Whether 1600000000 under this name is a date. Under `time` it may be a duration.
+pub fn suggests_unix_time(name: &str) -> bool {
+    says_date(name) || has_word(name, &["unix", "epoch", "created", "updated"])
 }
 
 pub fn is_subject(name: &str) -> bool {

@@ -42,10 +42,10 @@ impl Dataset {
     fn describe_rows(&self) -> Vec<String> {
         let mut parts = Vec::new();
         if self.unlabelled > 0 {
-            parts.push(format!("dropped {} rows without a label", self.unlabelled));
+            parts.push(format!("dropped {} without a label", rows(self.unlabelled)));
         }
         if self.copies > 0 {
-            parts.push(format!("{} rows are copies and share their original's fold", self.copies));
+            parts.push(format!("{} copied, and grouped with the original", rows(self.copies)));
         }
         if let Some(groups) = &self.groups {
             parts.push(format!("{} groups", groups.iter().unique().count()));
@@ -69,6 +69,10 @@ impl Dataset {
         });
         format!("classes in `{}`: {}", excerpt(&self.target), some_of(described))
     }
+}
+
+fn rows(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "row" } else { "rows" })
 }
 
 fn kind_name(kind: &ColumnKind) -> &'static str {

@@ -108,6 +108,8 @@ fn dates_are_read_and_written_back_in_their_usual_spellings() {
         ("Sun Mar 14 15:09:26 UTC 2021", afternoon + 26.0),
         ("14MAR2021:15:09:26", afternoon + 26.0),
         ("20210314T150926", afternoon + 26.0),
+        ("1615734566", afternoon + 26.0),
+        ("1615734566250", afternoon + 26.25),
         ("20210314150926", afternoon + 26.0),
     ] {
         let (seconds, format) = first_date(&[cell, "", "NaT"], None);
@@ -140,6 +142,14 @@ fn a_date_is_no_feature_unless_it_is_named_and_then_it_is_one_number() {
 }
 
 #[test]
+fn serial_numbers_are_dates_only_under_a_dates_name() {
+    assert_eq!(names(&read(&cycle("OrderDate", &["44269", "44270.5"])).unwrap()), ["x"]);
+    for name in ["salary", "sales_to_date"] {
+        assert_eq!(names(&read(&cycle(name, &["44269", "44270.5"])).unwrap()), [name, "x"]);
+    }
+}
+
+#[test]
 fn unclear_dates_are_refused() {
     let cells = ["03/04/2021", "05/06/2021"];
     assert_refused(read(&cycle("a", &cells)), &["line 2", "`03/04/2021`", "`date_order`"]);
@@ -161,6 +171,7 @@ fn what_only_resembles_a_date_is_not_one() {
     for (name, cells) in [
         ("price", &["20210314", "20210315"][..]),
         ("time", &["120000", "5"]),
+        ("time", &["1615734566", "1615734567"]),
         ("age", &["10-19", "20-29"]),
         ("version", &["1.2.10", "1.3.11"]),
         ("season", &["2010-11", "2011-12", "2012-13"]),

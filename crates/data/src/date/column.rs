@@ -28,9 +28,14 @@ pub fn read(
     is_expected: bool,
 ) -> Result<Option<(Vec<f64>, DateFormat)>> {
     let names = &levels.names;
+    let may_be_unix = crate::names::suggests_unix_time(column.name());
     let parse = |name: &str, order| {
-        let has_marks = || !name.bytes().all(|byte| byte.is_ascii_digit());
-        parse::date(name, order).filter(|_| is_expected || has_marks())
+        let date = parse::date(name, order)?;
+        let is_credible = match date.format.pattern.starts_with("%s") {
+            true => may_be_unix,
+            false => is_expected || !name.bytes().all(|byte| byte.is_ascii_digit()),
+        };
+        is_credible.then_some(date)
     };
     let sample = names.iter().step_by(names.len() / SAMPLED_LEVELS + 1);
     let sample = sample.filter(|name| !is_missing_date(name)).collect_vec();

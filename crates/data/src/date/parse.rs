@@ -51,6 +51,9 @@ pub fn date(cell: &str, order: DateOrder) -> Option<Date> {
     if cell.len() > LONGEST {
         return None;
     }
+    if let Some(date) = unix_time(cell, order) {
+        return Some(date);
+    }
     let mut parser =
         Parser { tokens: tokens(cell), precision: Precision::Day, offset: 0, is_upper_case: false };
     let clock = match parser.find_clock() {
@@ -69,6 +72,23 @@ pub fn date(cell: &str, order: DateOrder) -> Option<Date> {
         has_date,
     };
     Some(Date { seconds: midnight + clock - f64::from(parser.offset), format })
+}
+
+/// Seconds or milliseconds since 1970, from 1979 to 2039.
+fn unix_time(cell: &str, order: DateOrder) -> Option<Date> {
+    let number: u64 = cell.parse().ok()?;
+    let (pattern, precision, seconds) = match number {
+        300_000_000..2_200_000_000 => ("%s", Precision::Second, number as f64),
+        // With twelve digits it would be a compact date and time.
+        1_000_000_000_000..2_200_000_000_000 => {
+            ("%s%3f", Precision::Millisecond, number as f64 / 1e3)
+        }
+        _ => return None,
+    };
+    let pattern = pattern.to_owned();
+    let format =
+        DateFormat { pattern, order, precision, offset: 0, is_upper_case: false, has_date: true };
+    Some(Date { seconds, format })
 }
 
 fn tokens(mut cell: &str) -> Vec<Token<'_>> {
