@@ -1,160 +1,206 @@
-use crate::{Metric, mean};
+//! The confusion matrix, and the metrics that it decides.
+
+use crate::{Metric, check_rows, mean};
+use base::{Result, limits, refuse};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// How often each class was predicted as each, as sorted (truth, predicted, count) triples.
+/// How often each class was predicted as each. It keeps the cells that are not zero, in order.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Confusion(Vec<(usize, usize, u64)>);
+pub struct ConfusionMatrix(Vec<Cell>);
 
-/// One class's margins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "StoredCell", into = "StoredCell")]
+struct Cell {
+    truth: usize,
+    predicted: usize,
+    count: u64,
+}
+
+type StoredCell = (usize, usize, u64);
+
+impl From<StoredCell> for Cell {
+    fn from((truth, predicted, count): StoredCell) -> Self {
+        Self { truth, predicted, count }
+    }
+}
+
+impl From<Cell> for StoredCell {
+    fn from(cell: Cell) -> Self {
+        (cell.truth, cell.predicted, cell.count)
+    }
+}
+
+impl Cell {
+    fn has_place_of(&self, other: &Self) -> bool {
+        self.truth == other.truth && self.predicted == other.predicted
+    }
+}
+
+/// One class's diagonal cell, and the sums of its row and its column.
 #[derive(Clone, Copy, Default)]
-struct Tally {
-    right: f64,
+struct Margins {
+    correct: f64,
     actual: f64,
     predicted: f64,
 }
 
-impl Tally {
+impl Margins {
     fn recall(self) -> f64 {
-        self.right / self.actual
+        self.correct / self.actual
+    }
+
+    /// 0 for a class that is never predicted.
+    fn precision(self) -> f64 {
+        self.correct / self.predicted.max(1.0)
+    }
+
+    fn f_measure(self) -> f64 {
+        2.0 * self.correct / (self.actual + self.predicted)
+    }
+
+    /// The smaller of recall and precision.
+    fn balance_accuracy(self) -> f64 {
+        self.correct / self.actual.max(self.predicted)
     }
 }
 
-impl Confusion {
+impl ConfusionMatrix {
+    /// # Panics
+    /// Where [`Self::try_new`] fails.
     pub fn new(truth: &[usize], predicted: &[usize]) -> Self {
-        let classes = truth.iter().chain(predicted).max().map_or(0, |last| last + 1);
+        Self::try_new(truth, predicted).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// From each row's true and predicted class, numbered from 0.
+    pub fn try_new(truth: &[usize], predicted: &[usize]) -> Result<Self> {
+        check_rows(truth.len(), predicted.len(), "predictions")?;
+        let last = truth.iter().chain(predicted).copied().max().unwrap_or(0);
+        if last >= limits::CLASSES {
+            refuse!("the limit is {} classes, numbered from 0", limits::CLASSES);
+        }
+        let classes = last + 1;
         let mut counts = vec![0; classes * classes];
-        truth
-            .iter()
-            .zip(predicted)
-            .for_each(|(truth, predicted)| counts[truth * classes + predicted] += 1);
-        Self(
-            counts
-                .into_iter()
-                .enumerate()
-                .filter(|&(_, count)| count > 0)
-                .map(|(cell, count)| (cell / classes, cell % classes, count))
-                .collect(),
-        )
+        for (truth, predicted) in truth.iter().zip(predicted) {
+            counts[truth * classes + predicted] += 1;
+        }
+        let filled = counts.into_iter().enumerate().filter(|&(_, count)| count > 0);
+        let cell = |(at, count)| Cell { truth: at / classes, predicted: at % classes, count };
+        Ok(Self(filled.map(cell).collect()))
     }
 
     /// Reads what `Display` writes.
     pub fn parse(text: &str, classes: usize) -> Option<Self> {
         let class = |number: &str| number.parse().ok().filter(|&class: &usize| class < classes);
         let cell = |cell: &str| {
-            let ((truth, predicted), count) = cell
-                .split_once(':')
-                .and_then(|(classes, count)| Some((classes.split_once('>')?, count)))?;
-            Some((class(truth)?, class(predicted)?, count.parse::<u32>().ok()?.into()))
+            let (place, count) = cell.split_once(':')?;
+            let (truth, predicted) = place.split_once('>')?;
+            let count = count.parse::<u32>().ok()?.into();
+            Some(Cell { truth: class(truth)?, predicted: class(predicted)?, count })
         };
         text.split_whitespace().map(cell).collect::<Option<_>>().map(Self)
+    }
+
+    /// The sum of several matrices.
+    pub fn pool<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut cells: Vec<Cell> = parts.into_iter().flat_map(|part| &part.0).copied().collect();
+        cells.sort_unstable();
+        let sum =
+            |same: &[Cell]| Cell { count: same.iter().map(|cell| cell.count).sum(), ..same[0] };
+        Self(cells.chunk_by(Cell::has_place_of).map(sum).collect())
+    }
+
+    /// What is left of a pooled matrix without one of its parts.
+    fn without(&self, part: &Self) -> Self {
+        let rest = |cell: &Cell| {
+            let taken = part.0.iter().find(|own| own.has_place_of(cell));
+            Cell { count: cell.count - taken.map_or(0, |own| own.count), ..*cell }
+        };
+        Self(self.0.iter().map(rest).filter(|cell| cell.count > 0).collect())
     }
 
     /// A value per fold for paired tests. Their mean is the pooled score, and they spread as the
     /// jackknife says that it does. A fold's own score would not do: where the fold lacks a class,
     /// it measures something else. For a metric that is a mean over folds, the two are the same.
     pub fn pseudo_values(
-        folds: &[Confusion],
+        folds: &[Self],
         metric: Metric,
         positive: Option<usize>,
     ) -> Option<Vec<f64>> {
         let all = Self::pool(folds);
         let pooled = all.score(metric, positive)?;
-        let without = |fold: &Confusion| {
-            let own = |cell: &(usize, usize, u64)| {
-                fold.0.iter().find(|own| (own.0, own.1) == (cell.0, cell.1)).map_or(0, |own| own.2)
-            };
-            let rest = all
-                .0
-                .iter()
-                .map(|cell| (cell.0, cell.1, cell.2 - own(cell)))
-                .filter(|cell| cell.2 > 0);
-            Self(rest.collect()).score(metric, positive).unwrap_or(pooled)
-        };
-        let others: Vec<f64> = folds.iter().map(without).collect();
-        let centre = mean(others.iter().copied())?;
-        Some(
-            others
-                .iter()
-                .map(|other| pooled + (folds.len() - 1) as f64 * (centre - other))
-                .collect(),
-        )
-    }
-
-    pub fn pool<'a>(parts: impl IntoIterator<Item = &'a Confusion>) -> Self {
-        let mut cells: Vec<_> = parts.into_iter().flat_map(|part| part.0.iter().copied()).collect();
-        cells.sort_unstable();
-        let same_cell = cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
-        Self(
-            same_cell
-                .map(|run| (run[0].0, run[0].1, run.iter().map(|cell| cell.2).sum()))
-                .collect(),
-        )
+        let score_without = |fold| all.without(fold).score(metric, positive).unwrap_or(pooled);
+        let left_out: Vec<f64> = folds.iter().map(score_without).collect();
+        let centre = mean(left_out.iter().copied())?;
+        let others = (folds.len() - 1) as f64;
+        Some(left_out.iter().map(|score| pooled + others * (centre - score)).collect())
     }
 
     pub fn rows(&self) -> u64 {
-        self.0.iter().map(|cell| cell.2).sum()
+        self.0.iter().map(|cell| cell.count).sum()
+    }
+
+    /// The classes that have rows, in order.
+    pub(crate) fn classes(&self) -> impl Iterator<Item = usize> {
+        self.0.chunk_by(|a, b| a.truth == b.truth).map(|row| row[0].truth)
     }
 
     /// `None` for a class without rows.
     pub fn recall(&self, class: usize) -> Option<f64> {
-        self.tallies().get(class).filter(|tally| tally.actual > 0.0).map(|tally| tally.recall())
+        self.score(Metric::Recall, Some(class))
     }
 
-    fn tallies(&self) -> Vec<Tally> {
-        let mut tallies = vec![
-            Tally::default();
-            self.0.iter().map(|cell| cell.0.max(cell.1) + 1).max().unwrap_or(0)
-        ];
-        for &(truth, predicted, count) in &self.0 {
-            tallies[truth].actual += count as f64;
-            tallies[predicted].predicted += count as f64;
-            tallies[truth].right += if truth == predicted { count as f64 } else { 0.0 };
+    fn margins(&self) -> Vec<Margins> {
+        let classes = self.0.iter().map(|cell| cell.truth.max(cell.predicted) + 1).max();
+        let mut margins = vec![Margins::default(); classes.unwrap_or(0)];
+        for &Cell { truth, predicted, count } in &self.0 {
+            margins[truth].actual += count as f64;
+            margins[predicted].predicted += count as f64;
+            if truth == predicted {
+                margins[truth].correct += count as f64;
+            }
         }
-        tallies
+        margins
     }
 
+    /// Precision, recall and F-measure are those of `positive`, or else means over the classes.
+    ///
     /// Classes without rows are left out. `None` if that leaves none, or if `metric` needs scores.
     pub fn score(&self, metric: Metric, positive: Option<usize>) -> Option<f64> {
-        let tallies = self.tallies();
-        let present = || tallies.iter().copied().filter(|tally| tally.actual > 0.0);
-        let judged = || {
-            tallies.iter().enumerate().filter(|&(class, tally)| {
-                tally.actual > 0.0 && positive.is_none_or(|positive| positive == class)
-            })
+        let margins = self.margins();
+        let has_rows = |class: &Margins| class.actual > 0.0;
+        let all = margins.iter().copied().filter(has_rows);
+        let judged = match positive {
+            Some(class) => margins.get(class..=class).unwrap_or_default(),
+            None => &margins,
         };
+        let judged = judged.iter().copied().filter(has_rows);
         match metric {
-            Metric::AvAcc => mean(present().map(Tally::recall)),
-            Metric::Cba => {
-                mean(present().map(|tally| tally.right / tally.actual.max(tally.predicted)))
-            }
+            Metric::AvAcc => mean(all.map(Margins::recall)),
+            Metric::Cba => mean(all.map(Margins::balance_accuracy)),
             Metric::Mgm | Metric::GMean => {
-                mean(present().map(|tally| libm::log(tally.recall()))).map(libm::exp)
+                mean(all.map(Margins::recall).map(libm::log)).map(libm::exp)
             }
-            Metric::Cen => Some(self.entropy(&tallies)),
-            Metric::FMeasure => mean(
-                judged().map(|(_, tally)| 2.0 * tally.right / (tally.actual + tally.predicted)),
-            ),
-            Metric::Precision => {
-                mean(judged().map(|(_, tally)| tally.right / tally.predicted.max(1.0)))
-            }
-            Metric::Recall => mean(judged().map(|(_, tally)| tally.recall())),
-            Metric::Mcc => Some(correlation(&tallies)),
+            Metric::Cen => Some(self.entropy(&margins)),
+            Metric::FMeasure => mean(judged.map(Margins::f_measure)),
+            Metric::Precision => mean(judged.map(Margins::precision)),
+            Metric::Recall => mean(judged.map(Margins::recall)),
+            Metric::Mcc => Some(correlation(&margins)),
             Metric::Auc | Metric::AveragePrecision | Metric::Brier | Metric::LogLoss => None,
         }
     }
 
     /// Wei et al.'s confusion entropy. Each mistake counts once for each of its two classes.
-    fn entropy(&self, tallies: &[Tally]) -> f64 {
-        let involved = |class: usize| tallies[class].actual + tallies[class].predicted;
-        let classes = (0..tallies.len()).filter(|&class| involved(class) > 0.0).count();
-        let mistakes = self.0.iter().filter(|cell| cell.0 != cell.1);
-        let surprise = |&(truth, predicted, count): &(usize, usize, u64)| {
-            count as f64
-                * (libm::log(involved(truth) / count as f64)
-                    + libm::log(involved(predicted) / count as f64))
+    fn entropy(&self, margins: &[Margins]) -> f64 {
+        let involved = |class: usize| margins[class].actual + margins[class].predicted;
+        let classes = (0..margins.len()).filter(|&class| involved(class) > 0.0).count();
+        let mistakes = self.0.iter().filter(|cell| cell.truth != cell.predicted);
+        let information = |cell: &Cell| {
+            let count = cell.count as f64;
+            let within = |class: usize| libm::log(involved(class) / count);
+            count * (within(cell.truth) + within(cell.predicted))
         };
-        let total: f64 = mistakes.map(surprise).sum();
+        let total: f64 = mistakes.map(information).sum();
         if total > 0.0 {
             total / (2.0 * self.rows() as f64 * libm::log(2.0 * (classes - 1) as f64))
         } else {
@@ -164,22 +210,24 @@ impl Confusion {
 }
 
 /// `truth>predicted:count` for each cell that is not zero, with spaces between.
-impl fmt::Display for Confusion {
+impl fmt::Display for ConfusionMatrix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells: Vec<String> = self
-            .0
-            .iter()
-            .map(|(truth, predicted, count)| format!("{truth}>{predicted}:{count}"))
-            .collect();
-        f.write_str(&cells.join(" "))
+        for (number, Cell { truth, predicted, count }) in self.0.iter().enumerate() {
+            let space = if number > 0 { " " } else { "" };
+            write!(f, "{space}{truth}>{predicted}:{count}")?;
+        }
+        Ok(())
     }
 }
 
-fn correlation(tallies: &[Tally]) -> f64 {
-    let sum = |term: fn(&Tally) -> f64| tallies.iter().map(term).sum::<f64>();
-    let rows = sum(|tally| tally.actual);
-    let covariance = sum(|tally| tally.right) * rows - sum(|tally| tally.actual * tally.predicted);
-    let variances = (rows * rows - sum(|tally| tally.actual * tally.actual))
-        * (rows * rows - sum(|tally| tally.predicted * tally.predicted));
+/// Matthews correlation, in Gorodkin's form for any number of classes.
+fn correlation(margins: &[Margins]) -> f64 {
+    let sum = |term: fn(&Margins) -> f64| margins.iter().map(term).sum::<f64>();
+    let rows = sum(|class| class.actual);
+    let covariance =
+        sum(|class| class.correct) * rows - sum(|class| class.actual * class.predicted);
+    let actual_variance = rows * rows - sum(|class| class.actual * class.actual);
+    let predicted_variance = rows * rows - sum(|class| class.predicted * class.predicted);
+    let variances = actual_variance * predicted_variance;
     if variances > 0.0 { covariance / variances.sqrt() } else { 0.0 }
 }

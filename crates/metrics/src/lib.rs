@@ -1,14 +1,39 @@
 //! Scores for imbalanced classification.
 //!
-//! With two classes, the metrics that need one are those of the positive class. With more, they
-//! are plain means over the classes, each against the rest.
+//! Each metric is a function of labels of any ordered type:
+//!
+//! ```
+//! let truth = ["ok", "ok", "ok", "ok", "fraud", "fraud"];
+//! let predicted = ["ok", "ok", "ok", "fraud", "fraud", "fraud"];
+//!
+//! assert_eq!(metrics::avacc(&truth, &predicted)?, 0.875);
+//! assert_eq!(metrics::f_measure(&truth, &predicted, &"fraud")?, 0.8);
+//! assert_eq!(metrics::auc(&truth, &[0.1, 0.2, 0.3, 0.8, 0.7, 0.9], &"fraud")?, 0.875);
+//! assert!(metrics::cba(&truth, &predicted[1..]).is_err());
+//! # Ok::<(), metrics::Error>(())
+//! ```
+//!
+//! [`ConfusionMatrix`] and [`FoldResult`] work on numbered classes, and pool the folds of a
+//! cross-validation.
 
+mod class_scores;
 mod confusion;
-mod evidence;
-mod from_scores;
+mod fold;
+mod of_labels;
+mod of_scores;
 
-pub use confusion::Confusion;
-pub use evidence::Evidence;
+pub use base::{Error, Result};
+pub use confusion::ConfusionMatrix;
+pub use fold::FoldResult;
+pub use of_labels::{
+    avacc, cba, cen, f_measure, g_mean, macro_f_measure, macro_precision, macro_recall, mcc, mgm,
+    precision, recall,
+};
+pub use of_scores::{
+    auc, average_precision, brier, log_loss, macro_auc, macro_average_precision, multiclass_brier,
+    multiclass_log_loss,
+};
+pub use {ConfusionMatrix as Confusion, FoldResult as Evidence};
 
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +89,11 @@ impl Metric {
         matches!(self, Self::Auc | Self::AveragePrecision | Self::Brier | Self::LogLoss)
     }
 
+    /// Whether only the order of the class scores matters to it.
+    pub fn is_ranking(self) -> bool {
+        matches!(self, Self::Auc | Self::AveragePrecision)
+    }
+
     /// Whether tables show it as a percentage.
     pub fn in_percent(self) -> bool {
         !self.lower_is_better() && self != Self::Mcc
@@ -72,7 +102,19 @@ impl Metric {
 
 /// `None` if there is nothing to average.
 fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) =
-        values.into_iter().fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
-    (count > 0).then(|| sum / f64::from(count))
+    let mut sum = 0.0;
+    let mut count = 0_usize;
+    for value in values {
+        sum += value;
+        count += 1;
+    }
+    (count > 0).then(|| sum / count as f64)
+}
+
+/// Refuses `what` unless there is one for each true label.
+fn check_rows(truth: usize, others: usize, what: &str) -> Result<()> {
+    if truth != others {
+        base::refuse!("there are {truth} true labels but {others} {what}");
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Against recorded answers of pycm and scikit-learn (see scripts/peers/fixtures.py), and invariants.
 
-use metrics::{Confusion, Evidence, Metric};
+use metrics::{ConfusionMatrix, FoldResult, Metric};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -19,37 +19,77 @@ fn every_metric_equals_its_peer() {
             .flat_map(|row| row.iter().map(|own| own / row.iter().sum::<f64>()))
             .collect();
         let positive = (votes[0].len() == 2).then_some(1);
-        let evidence = Evidence::new(&truth, &predicted, &scores, positive, Metric::ALL);
+        let fold = FoldResult::try_new(&truth, &predicted, &scores, positive, Metric::ALL).unwrap();
         for &metric in Metric::ALL {
-            let (ours, theirs) = (
-                evidence.score(metric, positive).unwrap(),
-                case["expected"][metric.name()].as_f64().unwrap(),
-            );
-            assert!((ours - theirs).abs() < 1e-12, "{metric:?}: {ours} against {theirs}");
+            let theirs = case["expected"][metric.name()].as_f64().unwrap();
+            let plain = plain(metric, &truth, &predicted, &scores).unwrap();
+            for ours in [fold.score(metric, positive).unwrap(), plain] {
+                assert!((ours - theirs).abs() < 1e-12, "{metric:?}: {ours} against {theirs}");
+            }
         }
+    }
+}
+
+/// By the plain functions, on labels that sort in another order than their numbers.
+fn plain(
+    metric: Metric,
+    truth: &[usize],
+    predicted: &[usize],
+    scores: &[f64],
+) -> metrics::Result<f64> {
+    let named = |classes: &[usize]| -> Vec<String> {
+        classes.iter().map(|class| format!("class {}", 99 - class)).collect()
+    };
+    let rows: Vec<&[f64]> = scores.chunks(scores.len() / truth.len()).collect();
+    let second: Vec<f64> = rows.iter().map(|row| row[1]).collect();
+    let classes = named(&Vec::from_iter(0..rows[0].len()));
+    let positive = &classes[1];
+    let truth = &named(truth);
+    let predicted = &named(predicted);
+    match (metric, classes.len()) {
+        (Metric::AvAcc, _) => metrics::avacc(truth, predicted),
+        (Metric::Cba, _) => metrics::cba(truth, predicted),
+        (Metric::Mgm, _) => metrics::mgm(truth, predicted),
+        (Metric::GMean, _) => metrics::g_mean(truth, predicted),
+        (Metric::Cen, _) => metrics::cen(truth, predicted),
+        (Metric::Mcc, _) => metrics::mcc(truth, predicted),
+        (Metric::Precision, 2) => metrics::precision(truth, predicted, positive),
+        (Metric::Precision, _) => metrics::macro_precision(truth, predicted),
+        (Metric::Recall, 2) => metrics::recall(truth, predicted, positive),
+        (Metric::Recall, _) => metrics::macro_recall(truth, predicted),
+        (Metric::FMeasure, 2) => metrics::f_measure(truth, predicted, positive),
+        (Metric::FMeasure, _) => metrics::macro_f_measure(truth, predicted),
+        (Metric::Auc, 2) => metrics::auc(truth, &second, positive),
+        (Metric::Auc, _) => metrics::macro_auc(truth, &rows, &classes),
+        (Metric::AveragePrecision, 2) => metrics::average_precision(truth, &second, positive),
+        (Metric::AveragePrecision, _) => metrics::macro_average_precision(truth, &rows, &classes),
+        (Metric::Brier, 2) => metrics::brier(truth, &second, positive),
+        (Metric::Brier, _) => metrics::multiclass_brier(truth, &rows, &classes),
+        (Metric::LogLoss, 2) => metrics::log_loss(truth, &second, positive),
+        (Metric::LogLoss, _) => metrics::multiclass_log_loss(truth, &rows, &classes),
     }
 }
 
 #[test]
 fn a_class_absent_from_a_fold_does_not_count_against_it() {
-    let perfect = Confusion::new(&[0, 2, 2], &[0, 2, 2]);
+    let perfect = ConfusionMatrix::new(&[0, 2, 2], &[0, 2, 2]);
     assert!(
         [Metric::AvAcc, Metric::Cba, Metric::Mgm, Metric::GMean, Metric::FMeasure]
             .iter()
             .all(|&metric| perfect.score(metric, None) == Some(1.0))
     );
-    assert_eq!(Confusion::new(&[0, 0], &[0, 0]).score(Metric::Recall, Some(1)), None);
+    assert_eq!(ConfusionMatrix::new(&[0, 0], &[0, 0]).score(Metric::Recall, Some(1)), None);
 }
 
 #[test]
 fn pooling_gives_a_tiny_class_its_full_weight() {
     let fold =
-        |truth: &[usize], predicted: &[usize]| Evidence::new(truth, predicted, &[], None, &[]);
+        |truth: &[usize], predicted: &[usize]| FoldResult::new(truth, predicted, &[], None, &[]);
     let folds = [&fold(&[0, 1], &[0, 0]), &fold(&[0, 0], &[0, 0])];
     assert_eq!(
         (
-            Evidence::pooled(&folds, Metric::AvAcc, None),
-            Evidence::averaged(&folds, Metric::AvAcc, None)
+            FoldResult::pooled(&folds, Metric::AvAcc, None),
+            FoldResult::averaged(&folds, Metric::AvAcc, None)
         ),
         (Some(0.5), Some(0.75))
     );
@@ -57,15 +97,17 @@ fn pooling_gives_a_tiny_class_its_full_weight() {
 
 #[test]
 fn pseudo_values_are_fold_scores_unless_a_fold_lacks_a_class() {
-    let values =
-        |folds: &[Confusion]| Confusion::pseudo_values(folds, Metric::AvAcc, None).unwrap();
-    let alike =
-        [[0, 0, 1], [0, 1, 1], [0, 0, 0]].map(|predicted| Confusion::new(&[0, 0, 1], &predicted));
+    let values = |folds: &[ConfusionMatrix]| {
+        ConfusionMatrix::pseudo_values(folds, Metric::AvAcc, None).unwrap()
+    };
+    let alike = [[0, 0, 1], [0, 1, 1], [0, 0, 0]]
+        .map(|predicted| ConfusionMatrix::new(&[0, 0, 1], &predicted));
     assert!(
         values(&alike).iter().zip([1.0, 0.75, 0.5]).all(|(value, own)| (value - own).abs() < 1e-12)
     );
     // Always answering 0 is perfect in the folds without a 1, and still worth only a half.
-    let unlike = [[0, 1], [0, 1], [0, 0], [0, 0]].map(|truth| Confusion::new(&truth, &[0, 0]));
+    let unlike =
+        [[0, 1], [0, 1], [0, 0], [0, 0]].map(|truth| ConfusionMatrix::new(&truth, &[0, 0]));
     assert_eq!(values(&unlike), [0.5; 4]);
 }
 
@@ -75,10 +117,10 @@ proptest! {
     #[test]
     fn invariants_hold_for_any_predictions(pairs in prop::collection::vec((0..5_usize, 0..5_usize), 2..80)) {
         let (truth, predicted): (Vec<usize>, Vec<usize>) = pairs.into_iter().unzip();
-        let whole = Confusion::new(&truth, &predicted);
+        let whole = ConfusionMatrix::new(&truth, &predicted);
         let score = |metric| whole.score(metric, None).unwrap();
         prop_assert!(score(Metric::Cba) <= score(Metric::AvAcc) && score(Metric::Mgm) <= score(Metric::AvAcc) + 1e-15);
         prop_assert!(score(Metric::Cen) >= 0.0 && score(Metric::Mcc).abs() <= 1.0 + 1e-15);
-        prop_assert_eq!(Confusion::pool([&Confusion::new(&truth[..1], &predicted[..1]), &Confusion::new(&truth[1..], &predicted[1..])]), whole);
+        prop_assert_eq!(ConfusionMatrix::pool([&ConfusionMatrix::new(&truth[..1], &predicted[..1]), &ConfusionMatrix::new(&truth[1..], &predicted[1..])]), whole);
     }
 }

@@ -64,18 +64,23 @@ impl Friedman {
         let rows = scores.iter().map(|row| doubled_ranks(row));
         let rows = rows.filter(|row| !row.iter().all_equal()).collect_vec();
         let tie_factor = rows.iter().map(|row| tie_factor(row)).sum::<f64>() / n;
-        if rows.len() > 10 && methods > 5 && tie_factor > 0.95 {
+        // Demšar's rule of thumb for when the approximations hold.
+        let is_large = rows.len() > 10 && methods > 5;
+        if is_large && tie_factor > 0.95 {
             return Some(friedman);
         }
         let gap = RankSum::new(rows.iter().map(|row| gap_between_two(row)).collect());
-        let (distribution, p) = if methods == 2 && gap.is_exact() {
+        let corrected = || (NullDistribution::TieCorrected, chi_squared.sf(statistic / tie_factor));
+        let (distribution, p) = if is_large && tie_factor > 0.5 {
+            corrected()
+        } else if methods == 2 && gap.is_exact() {
             (NullDistribution::Exact, gap.p(friedman.doubled_gap(0, 1)))
         } else if let Some(p) = permutation::enumerated(&rows, methods) {
             (NullDistribution::Exact, p)
         } else if let Some(p) = permutation::sampled(&rows, methods) {
             (NullDistribution::Permutation, p)
         } else {
-            (NullDistribution::TieCorrected, chi_squared.sf(statistic / tie_factor))
+            corrected()
         };
         friedman.chi_squared.p = p;
         friedman.iman_davenport.p = p;
