@@ -1,9 +1,11 @@
+//! `compare`: the statistics of anyone's table of scores.
+
 use super::reading::Format;
 use crate::note;
 use base::{Result, files, refuse};
-use data::{Reader, Source, Table, Values};
+use data::{Reader, Table, Values};
 use itertools::Itertools;
-use report::Comparison;
+use stats::Comparison;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -25,12 +27,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (path, source) = (&arguments.table, arguments.format.source(&arguments.table));
-    let (methods, scores) =
-        read_scores(&Table::read(&source)?, &source).map_err(|error| error.at(path.display()))?;
-    let comparison =
-        Comparison::checked(methods, scores, arguments.lower_is_better, arguments.rope)
-            .map_err(|error| error.at(path.display()))?;
+    let path = &arguments.table;
+    let source = arguments.format.source(path);
+    let table = Table::read(&source)?;
+    let comparison = read_scores(&Reader { table: &table, source: &source })
+        .and_then(|Scores { methods, rows }| {
+            Comparison::checked(methods, rows, arguments.lower_is_better, arguments.rope)
+        })
+        .map_err(|error| error.at(path.display()))?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let folder = arguments
         .out
@@ -49,52 +53,57 @@ pub fn run(arguments: Arguments) -> Result<()> {
     crate::print(&format!("{tables}\nReport: {}\n", folder.join(report::PAGE).display()))
 }
 
-/// Rows that start with one of these words sum up the others.
-const SUMMARIES: [&str; 11] =
-    ["mean", "average", "avg", "median", "total", "sum", "rank", "ranks", "wins", "sd", "std"];
-/// Our own tables put these beside each method's column.
-const DETAILS: [&str; 4] = [" sd", " published", " difference", " fallback"];
+struct Scores {
+    methods: Vec<String>,
+    /// One per data set.
+    rows: Vec<Vec<f64>>,
+}
 
-fn read_scores(table: &Table, source: &Source) -> Result<(Vec<String>, Vec<Vec<f64>>)> {
-    let (reader, names) = (Reader { table, source }, &table.names);
-    let ignored: Vec<usize> = source.ignore.iter().map(|name| table.column(name)).try_collect()?;
-    let is_detail = |name: &String| {
-        DETAILS
-            .iter()
-            .filter_map(|suffix| name.strip_suffix(suffix))
-            .any(|method| names.iter().any(|name| name == method))
-    };
-    let first = usize::from(names_data_sets(&reader));
-    let columns = (first..names.len())
-        .filter(|column| !ignored.contains(column) && !is_detail(&names[*column]))
-        .map(|column| (column, true))
-        .collect_vec();
-    note!(
-        "methods: {}",
-        columns.iter().map(|&(column, _)| format!("{:?}", names[column])).join(", ")
-    );
+fn read_scores(reader: &Reader) -> Result<Scores> {
+    let table = reader.table;
+    let columns = method_columns(reader)?;
+    let methods = columns.iter().map(|&column| table.names[column].clone()).collect_vec();
+    note!("methods: {}", methods.iter().map(|method| format!("{method:?}")).join(", "));
 
-    let first_word =
-        |row: usize| table.cell(row, 0).split([' ', '.', ':']).next().unwrap_or("").to_lowercase();
-    let (summaries, rows): (Vec<usize>, Vec<usize>) =
-        (0..table.rows()).partition(|&row| SUMMARIES.contains(&first_word(row).as_str()));
-    for row in summaries {
-        note!("left out the row {:?}, which is a summary and not a data set", table.cell(row, 0));
-    }
-    let mut scores = vec![Vec::new(); rows.len()];
-    for (values, &(column, _)) in reader.infer(&columns).into_iter().zip(&columns) {
+    let mut by_method = Vec::new();
+    for values in reader.infer(&columns.iter().map(|&column| (column, true)).collect_vec()) {
         let Values::Numbers(numbers, _) = values? else {
             unreachable!("these columns are read as numbers or refused")
         };
-        if let Some(&row) = rows.iter().find(|&&row| numbers[row].is_nan()) {
+        by_method.push(numbers);
+    }
+    let mut rows = Vec::new();
+    for row in 0..table.rows() {
+        let label = table.cell(row, 0);
+        if stats::is_summary(label) {
+            note!("left out the row {label:?}, which is a summary and not a data set");
+            continue;
+        }
+        let scores = by_method.iter().map(|numbers| numbers[row]).collect_vec();
+        if let Some(method) = scores.iter().position(|score| score.is_nan()) {
             refuse!(
                 "{}: the score is missing; fill it in, remove the row, or --ignore the column",
-                table.place(row, column)
+                table.place(row, columns[method])
             );
         }
-        scores.iter_mut().zip(&rows).for_each(|(scores, &row)| scores.push(numbers[row]));
+        rows.push(scores);
     }
-    Ok((columns.iter().map(|&(column, _)| names[column].clone()).collect(), scores))
+    Ok(Scores { methods, rows })
+}
+
+fn method_columns(reader: &Reader) -> Result<Vec<usize>> {
+    /// Our own tables put these beside each method's column.
+    const DETAILS: [&str; 4] = [" sd", " published", " difference", " fallback"];
+    let Reader { table, source } = reader;
+    let ignored: Vec<usize> = source.ignore.iter().map(|name| table.column(name)).try_collect()?;
+    let is_detail = |name: &str| {
+        let mut methods = DETAILS.iter().filter_map(|suffix| name.strip_suffix(suffix));
+        methods.any(|method| table.names.iter().any(|name| name == method))
+    };
+    let is_method =
+        |&column: &usize| !ignored.contains(&column) && !is_detail(&table.names[column]);
+    let first = usize::from(names_data_sets(reader));
+    Ok((first..table.names.len()).filter(is_method).collect())
 }
 
 /// Whether the first column is text or numbers the data sets. Otherwise it is a method's scores.
