@@ -1,1 +1,98 @@
-//! How a data set is split into training and test rows.
+//! How a data set's rows are split for testing, which decides how much evidence they give.
+
+use crate::{DatasetInfo, Experiment};
+use metrics::Confusion;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Design {
+    /// Stratified folds, drawn anew for each repeat.
+    RandomFolds,
+    /// The same, keeping groups whole. See [`DatasetInfo::overlap`].
+    GroupFolds { overlap: f64 },
+    /// The same folds in every repeat.
+    FixedFolds,
+    /// One training set and one test set, which a jackknife cuts into `blocks`.
+    HoldOut { blocks: usize },
+}
+
+impl Design {
+    pub fn is_hold_out(self) -> bool {
+        matches!(self, Self::HoldOut { .. })
+    }
+}
+
+impl DatasetInfo {
+    pub fn design(&self) -> Design {
+        self.design.unwrap_or(match &self.file {
+            Some(file) if file.fold.is_some() => Design::FixedFolds,
+            // Format 1 does not say how many groups there were, so there may have been few.
+            Some(file) if file.group.is_some() => Design::GroupFolds { overlap: 1.0 },
+            _ => Design::RandomFolds,
+        })
+    }
+
+    /// How alike the splits of two repeats are, as Cramér's V²: from 0 to 1 for the same split.
+    pub fn overlap(&self) -> f64 {
+        match self.design() {
+            Design::FixedFolds | Design::HoldOut { .. } => 1.0,
+            Design::GroupFolds { overlap } => overlap.clamp(0.0, 1.0),
+            Design::RandomFolds => {
+                // Where classes weigh the same, the rows of the rarest carry most of the variance.
+                let sizes = || self.class_counts.iter().map(|&rows| rows as f64);
+                let variance: f64 = sizes().map(|rows| 1.0 / rows).sum();
+                let squares: f64 = sizes().map(|rows| 1.0 / (rows * rows * rows)).sum();
+                let effective_rows = variance * variance / squares;
+                ((self.folds as f64 - 1.0) / (effective_rows - 1.0)).min(1.0)
+            }
+        }
+    }
+}
+
+impl Experiment {
+    pub fn has_hold_out(&self) -> bool {
+        self.datasets.iter().any(|dataset| dataset.design().is_hold_out())
+    }
+}
+
+/// One repeat's predictions, counted.
+#[derive(Debug, Clone)]
+pub struct Pooled {
+    pub confusion: Confusion,
+    /// Per class, the rows that are of it and those that were predicted as it.
+    pub actual: Vec<u64>,
+    pub predicted: Vec<u64>,
+}
+
+impl Pooled {
+    pub(crate) fn new(folds: &[Confusion], classes: usize) -> Self {
+        let confusion = Confusion::pool(folds);
+        let mut actual = vec![0; classes];
+        let mut predicted = vec![0; classes];
+        for (truth, answer, count) in cells_of(&confusion) {
+            actual[truth] += count;
+            predicted[answer] += count;
+        }
+        Self { confusion, actual, predicted }
+    }
+
+    /// The first class whose rows were all tested in one of these, its folds.
+    pub(crate) fn confined_class(&self, folds: &[Confusion]) -> Option<usize> {
+        let in_fold = |fold: &Confusion| {
+            let own = Self::new(std::slice::from_ref(fold), self.actual.len());
+            own.actual.iter().zip(&self.actual).position(|(&own, &all)| own == all && all > 0)
+        };
+        folds.iter().filter_map(in_fold).min()
+    }
+}
+
+/// The true class, the predicted class and the count of each cell, as the sheets write them.
+fn cells_of(confusion: &Confusion) -> Vec<(usize, usize, u64)> {
+    let cell = |cell: &str| {
+        let (truth, rest) = cell.split_once('>')?;
+        let (predicted, count) = rest.split_once(':')?;
+        Some((truth.parse().ok()?, predicted.parse().ok()?, count.parse().ok()?))
+    };
+    confusion.to_string().split_whitespace().filter_map(cell).collect()
+}

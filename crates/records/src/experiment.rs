@@ -1,6 +1,6 @@
 //! An experiment with every default filled in: enough to run it again.
 
-use crate::{PlotKind, TableKind, View};
+use crate::{Design, PlotKind, TableKind, View};
 use base::Scale;
 use base::params::{Settings, Value};
 use metrics::{Evidence, Metric};
@@ -135,8 +135,10 @@ pub struct DatasetInfo {
     pub class_counts: Vec<usize>,
     /// With two classes, the position of the positive one.
     pub positive: Option<usize>,
-    /// Outer folds, which a column of the data may fix.
+    /// Outer folds, which a column of the data may fix. A hold-out has one.
     pub folds: usize,
+    /// Absent for random folds and in format 1. Read it through [`DatasetInfo::design`].
+    pub design: Option<Design>,
     /// Absent for a built-in set.
     pub file: Option<data::Source>,
 }

@@ -9,6 +9,9 @@ pub struct Outcome {
     /// The positions of the sampler's and the classifier's winning candidates.
     pub chosen: (usize, usize),
     pub evidence: Evidence,
+    /// For a hold-out, the same with each block of the test rows left out in turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub without_block: Vec<Evidence>,
     /// Training rows per class, around resampling.
     pub before: Vec<usize>,
     pub after: Vec<usize>,

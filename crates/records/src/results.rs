@@ -1,7 +1,7 @@
 //! A results folder read back: the only input of reports.
 
 use crate::sheets::{self, SEPARATOR, SERIES_COLUMNS};
-use crate::{Experiment, Run, Scoring};
+use crate::{DatasetInfo, Design, Experiment, Pooled, Run, Scoring};
 use base::{Error, Result};
 use metrics::{Confusion, Metric};
 use std::collections::{BTreeMap, HashMap};
@@ -22,10 +22,17 @@ pub struct Series {
     pub scores: BTreeMap<Metric, BTreeMap<usize, f64>>,
     /// Per metric, each fold of each repeat in turn, with NaN where there is no score.
     pub fold_scores: BTreeMap<Metric, Vec<f64>>,
-    /// The same for paired tests: for pooled metrics, see [`Confusion::pseudo_values`].
+    /// The same for tests: pseudo-values, whose mean in each repeat is that repeat's score. A
+    /// hold-out has one for each block.
     pub paired_scores: BTreeMap<Metric, Vec<f64>>,
+    /// Per repeat, all its folds together.
+    pub pooled: Vec<Pooled>,
+    /// A class that one fold held whole, so that it was tested without being trained on.
+    pub untrained_class: Option<usize>,
     /// Those of the repeat that is being read.
     confusions: Vec<Confusion>,
+    /// Per metric, a hold-out's scores without each block, for the repeat that is being read.
+    without_block: BTreeMap<Metric, Vec<f64>>,
     pub folds: usize,
     /// The rest count folds. Choices are `name=value`, for the sampler and for the classifier.
     pub choices: [BTreeMap<String, usize>; 2],
@@ -78,6 +85,9 @@ impl Results {
             };
         read(sheets::SCORES, Series::take_score)?;
         read(sheets::FOLDS, Series::take_fold)?;
+        if experiment.has_hold_out() {
+            read(sheets::BLOCKS, Series::take_block)?;
+        }
         read(sheets::RECALLS, Series::take_recall)?;
         Ok(Self { run, series })
     }
@@ -102,6 +112,19 @@ fn finite(cell: &str) -> Option<f64> {
     cell.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
+/// NaN for an empty cell.
+fn score_or_gap(cell: &str) -> Option<f64> {
+    if cell.is_empty() { Some(f64::NAN) } else { finite(cell) }
+}
+
+/// The values shifted so that those which are numbers have `score` as their mean.
+fn centred(values: &[f64], score: Option<f64>) -> impl Iterator<Item = f64> {
+    let known = || values.iter().filter(|value| !value.is_nan());
+    let mean = known().sum::<f64>() / known().count() as f64;
+    let shift = score.unwrap_or(f64::NAN) - mean;
+    values.iter().map(move |value| value + shift)
+}
+
 impl Series {
     fn take_score(&mut self, experiment: &Experiment, _: SeriesId, cells: &[&str]) -> Option<()> {
         let metric = experiment.metrics.iter().find(|metric| metric.name() == cells[1])?;
@@ -113,11 +136,7 @@ impl Series {
         let dataset = &experiment.datasets[id.dataset];
         let (scores, details) = cells[2..].split_at(experiment.metrics.len());
         for (metric, score) in experiment.metrics.iter().zip(scores) {
-            self.fold_scores.entry(*metric).or_default().push(if score.is_empty() {
-                f64::NAN
-            } else {
-                finite(score)?
-            });
+            self.fold_scores.entry(*metric).or_default().push(score_or_gap(score)?);
         }
         let &[sampler, classifier, _, _, confusion, fallbacks, error] = details else {
             return None;
@@ -133,27 +152,61 @@ impl Series {
             (classifier_choices, classifier),
             (&mut self.fallbacks, fallbacks),
         ] {
-            list.split(SEPARATOR).for_each(|item| count(counts, item));
+            for item in list.split(SEPARATOR) {
+                count(counts, item);
+            }
         }
         count(&mut self.errors, error);
         self.folds += 1;
         self.confusions.push(Confusion::parse(confusion, dataset.classes.len())?);
         if self.confusions.len() == dataset.folds {
-            self.end_repeat(experiment.scoring(id.sampler), dataset.positive);
+            self.end_repeat(experiment.scoring(id.sampler), dataset);
         }
         Some(())
     }
 
-    fn end_repeat(&mut self, scoring: Scoring, positive: Option<usize>) {
+    fn end_repeat(&mut self, scoring: Scoring, dataset: &DatasetInfo) {
         let folds = std::mem::take(&mut self.confusions);
-        for (&metric, own) in &self.fold_scores {
-            let pooled = Confusion::pseudo_values(&folds, metric, positive)
-                .filter(|_| scoring == Scoring::Pooled);
-            self.paired_scores
-                .entry(metric)
-                .or_default()
-                .extend(pooled.as_deref().unwrap_or(&own[own.len() - folds.len()..]));
+        let repeat = self.pooled.len();
+        let pooled = Pooled::new(&folds, dataset.classes.len());
+        if !dataset.design().is_hold_out() {
+            if self.errors.is_empty() {
+                self.untrained_class = self.untrained_class.or(pooled.confined_class(&folds));
+            }
+            for (&metric, own) in &self.fold_scores {
+                let pseudo_values = Confusion::pseudo_values(&folds, metric, dataset.positive)
+                    .filter(|_| scoring == Scoring::Pooled);
+                let values = pseudo_values.as_deref().unwrap_or(&own[own.len() - folds.len()..]);
+                let centred = centred(values, self.score(metric, repeat));
+                self.paired_scores.entry(metric).or_default().extend(centred);
+            }
         }
+        self.pooled.push(pooled);
+    }
+
+    fn score(&self, metric: Metric, repeat: usize) -> Option<f64> {
+        self.scores.get(&metric)?.get(&repeat).copied()
+    }
+
+    fn take_block(&mut self, experiment: &Experiment, id: SeriesId, cells: &[&str]) -> Option<()> {
+        let Design::HoldOut { blocks } = experiment.datasets[id.dataset].design() else {
+            return None;
+        };
+        let repeat = cells[0].parse().ok()?;
+        for (&metric, cell) in experiment.metrics.iter().zip(&cells[2..]) {
+            let scores = self.without_block.entry(metric).or_default();
+            scores.push(score_or_gap(cell)?);
+            if scores.len() < blocks {
+                continue;
+            }
+            // A score that needs one of the blocks has no jackknife, so one gap spoils them all.
+            let total: f64 = scores.iter().sum();
+            let spread = |score: f64| (blocks - 1) as f64 * (total / blocks as f64 - score);
+            let values: Vec<f64> = scores.drain(..).map(spread).collect();
+            let centred = centred(&values, self.score(metric, repeat));
+            self.paired_scores.entry(metric).or_default().extend(centred);
+        }
+        Some(())
     }
 
     fn take_recall(&mut self, _: &Experiment, _: SeriesId, cells: &[&str]) -> Option<()> {

@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 pub const SCORES: &str = "scores.csv";
 pub const FOLDS: &str = "folds.csv";
 pub const RECALLS: &str = "recalls.csv";
+/// Only with a hold-out: its scores with each block of the test rows left out.
+pub const BLOCKS: &str = "blocks.csv";
 pub const PREDICTIONS: &str = "predictions.csv";
 
 pub(crate) const SERIES_COLUMNS: [&str; 5] =
@@ -33,6 +35,7 @@ pub fn columns(file: &str, experiment: &Experiment) -> Vec<String> {
     let names: Vec<&str> = match file {
         SCORES => vec!["repeat", "metric", "value"],
         FOLDS => ["repeat", "fold"].into_iter().chain(metrics).chain(details).collect(),
+        BLOCKS => ["repeat", "left_out"].into_iter().chain(metrics).collect(),
         RECALLS => vec!["class", "recall"],
         _ => vec!["repeat", "fold", "row", "truth", "predicted"],
     };

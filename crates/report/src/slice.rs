@@ -1,10 +1,12 @@
 //! The part of the results that one table or plot shows.
 
+mod paired;
+
 use crate::Comparison;
 use crate::text::{self, count};
 use itertools::{Itertools, iproduct};
 use metrics::Metric;
-use records::{Experiment, NoiseKind, Results, Scoring, SeriesId, View};
+use records::{Design, Experiment, NoiseKind, Results, Scoring, SeriesId, View};
 
 /// One metric, classifier and noise setting: a score for each data set and sampler.
 #[derive(Clone, Copy)]
@@ -164,20 +166,11 @@ pub fn protocol(results: &Results, classifiers: &[usize]) -> String {
         count(usual, thing)
             + &if exceptions.is_empty() { exceptions } else { format!(" ({exceptions})") }
     };
-    let folds =
-        experiment.datasets.iter().map(|dataset| dataset.folds).sorted().dedup().join("- or ");
-    let uses = |column: fn(&data::Source) -> bool| {
-        experiment.datasets.iter().filter_map(|dataset| dataset.file.as_ref()).any(column)
-    };
     let mut text = format!(
-        "{} of {folds}-fold cross-validation",
-        per_classifier(&|classifier| experiment.repeats(classifier), "repeat")
+        "{} of {}",
+        per_classifier(&|classifier| experiment.repeats(classifier), "repeat"),
+        validation(experiment)
     );
-    let details = [
-        (uses(|file| file.fold.is_some()), " on fixed folds"),
-        (uses(|file| file.group.is_some()), " by group"),
-    ];
-    text.extend(details.into_iter().filter_map(|(applies, detail)| applies.then_some(detail)));
     let per_fold = (0..experiment.samplers.len())
         .filter(|&sampler| experiment.scoring(sampler) == Scoring::PerFold)
         .map(|sampler| format!("“{}”", experiment.samplers[sampler].label))
@@ -210,6 +203,26 @@ pub fn protocol(results: &Results, classifiers: &[usize]) -> String {
         ),
         None => text + ".",
     }
+}
+
+/// `10-fold cross-validation by group` or `a hold-out`.
+fn validation(experiment: &Experiment) -> String {
+    let folded = || experiment.datasets.iter().filter(|dataset| !dataset.design().is_hold_out());
+    let folds = folded().map(|dataset| dataset.folds).sorted().dedup().join("- or ");
+    if folds.is_empty() {
+        return "a hold-out".to_owned();
+    }
+    let mut text = format!("{folds}-fold cross-validation");
+    if folded().any(|dataset| dataset.design() == Design::FixedFolds) {
+        text += " on fixed folds";
+    }
+    if folded().filter_map(|dataset| dataset.file.as_ref()).any(|file| file.group.is_some()) {
+        text += " by group";
+    }
+    if experiment.has_hold_out() {
+        text += " or a hold-out";
+    }
+    text
 }
 
 /// `5% noise`, `5% noise in 3 classes` or `no noise`.
@@ -268,10 +281,25 @@ impl<'a> Slice<'a> {
         format!("{} {}", text::metric_with_unit(self.metric), self.setting())
     }
 
-    /// These samplers over the data sets on which all of them have a score.
+    /// The data sets on which all these samplers have a score.
+    pub fn shared_datasets(&self, samplers: &[usize]) -> Vec<usize> {
+        let is_whole = |&dataset: &usize| {
+            samplers.iter().all(|&sampler| self.scores(dataset, sampler).is_some())
+        };
+        (0..self.experiment().datasets.len()).filter(is_whole).collect()
+    }
+
+    /// These samplers over their [`Self::shared_datasets`].
     pub fn comparison(&self, samplers: &[usize]) -> Option<Comparison> {
-        let row = |dataset| samplers.iter().map(|&sampler| self.mean(dataset, sampler)).collect();
-        let scores = (0..self.experiment().datasets.len()).filter_map(row).collect();
+        self.comparison_on(&self.shared_datasets(samplers), samplers)
+    }
+
+    /// `None` unless there are two samplers and two data sets, with every score.
+    pub fn comparison_on(&self, datasets: &[usize], samplers: &[usize]) -> Option<Comparison> {
+        let row = |&dataset: &usize| -> Option<Vec<f64>> {
+            samplers.iter().map(|&sampler| self.mean(dataset, sampler)).collect()
+        };
+        let scores = datasets.iter().map(row).collect::<Option<_>>()?;
         let methods = samplers
             .iter()
             .map(|&sampler| self.experiment().samplers[sampler].label.clone())
@@ -279,36 +307,11 @@ impl<'a> Slice<'a> {
         Comparison::new(methods, scores, self.metric.lower_is_better(), Comparison::ROPE)
     }
 
-    /// Per repeat, the first sampler's score minus the second's on each fold that has both.
-    pub fn fold_differences(&self, dataset: usize, [a, b]: [usize; 2]) -> Option<Vec<Vec<f64>>> {
-        let folds = |sampler| {
-            self.scores(dataset, sampler)
-                .and(self.results.series(self.id(dataset, sampler)).paired_scores.get(&self.metric))
-        };
-        let differences: Vec<f64> = folds(a)?.iter().zip(folds(b)?).map(|(a, b)| a - b).collect();
-        let repeats = differences.chunks(self.experiment().datasets[dataset].folds);
-        Some(
-            repeats
-                .map(|folds| {
-                    folds.iter().copied().filter(|difference| !difference.is_nan()).collect()
-                })
-                .collect(),
-        )
-    }
-
-    /// The first sampler's score minus the second's: over the data sets, or the folds of the only one.
+    /// The first sampler's score minus the second's: over the data sets, or within the only one.
     pub fn difference(&self, pair: [usize; 2]) -> Option<stats::Estimate> {
         match self.experiment().datasets.len() {
             1 => self.paired_t(0, pair),
             _ => Some(self.comparison(&pair)?.mean_difference(0, 1)),
         }
-    }
-
-    /// The corrected t-test of [`Self::fold_differences`].
-    pub fn paired_t(&self, dataset: usize, pair: [usize; 2]) -> Option<stats::Estimate> {
-        stats::corrected_t(
-            &self.fold_differences(dataset, pair)?.concat(),
-            self.experiment().datasets[dataset].folds,
-        )
     }
 }

@@ -1,6 +1,6 @@
 //! Tests on one data set, from the differences between two methods' scores on the same folds.
 
-use crate::summary::{Estimate, squares_about_mean};
+use crate::summary::{Estimate, mean, squares_about_mean};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,4 +35,61 @@ pub fn combined_f(repeats: &[Vec<f64>]) -> Option<Test> {
 /// cross-validation. Takes the values of all repeats together.
 pub fn corrected_t(values: &[f64], folds: usize) -> Option<Estimate> {
     Estimate::inflated(values, 1.0 / (folds - 1) as f64)
+}
+
+impl Estimate {
+    /// The corrected t-test for `folds`-fold cross-validation, given each repeat's values. With one
+    /// repeat it is [`corrected_t`].
+    ///
+    /// Further repeats average away the luck of the split and of the methods, but not that of the
+    /// data. So they take from one repeat's variance only what is seen to vary between them, and
+    /// never more than Nadeau and Bengio's formula would. `overlap`, from 0 to 1, is how alike their
+    /// splits are, which bounds the degrees of freedom.
+    pub fn of_folds(repeats: &[Vec<f64>], folds: usize, overlap: f64) -> Option<Self> {
+        let all = repeats.concat();
+        let count = repeats.len() as f64;
+        let within_freedom = all.len() as f64 - count;
+        if folds < 2 || within_freedom < 1.0 || repeats.iter().any(Vec::is_empty) {
+            return None;
+        }
+        let means: Vec<f64> = repeats.iter().map(|values| mean(values)).collect();
+        let within_squares: f64 = repeats.iter().map(|values| squares_about_mean(values)).sum();
+        let test_to_train = 1.0 / (folds - 1) as f64;
+        let values = all.len() as f64;
+
+        let of_one_repeat = within_squares / within_freedom * (count / values + test_to_train);
+        let averaged_away = squares_about_mean(&means) / count;
+        let least = squares_about_mean(&all) / (values - 1.0) * (1.0 / values + test_to_train);
+        let variance = least.max(of_one_repeat - averaged_away);
+        let freedom = within_freedom / (1.0 + (count - 1.0) * overlap);
+        Self::from_error(mean(&means), variance.sqrt(), freedom)
+    }
+
+    /// The jackknife t-test for a hold-out, given each repeat's pseudo-values on the same blocks.
+    pub fn of_blocks(repeats: &[Vec<f64>]) -> Option<Self> {
+        let averaged = Self::averaged(repeats);
+        if averaged.len() < 2 {
+            return None;
+        }
+        let blocks = averaged.len() as f64;
+        let count = repeats.len() as f64;
+        let mut variance = squares_about_mean(&averaged) / (blocks - 1.0) / blocks;
+        // A lucky fit lifts all blocks at once, so only the repeats can show it. This is the
+        // repeats' component in a two-way analysis of variance.
+        if repeats.len() > 1 {
+            let means: Vec<f64> = repeats.iter().map(|values| mean(values)).collect();
+            let within: f64 = repeats.iter().map(|values| squares_about_mean(values)).sum();
+            let residual = (within - count * squares_about_mean(&averaged)) / (blocks - 1.0);
+            let between = (squares_about_mean(&means) - residual / blocks) / (count - 1.0);
+            variance += between.max(0.0) / count;
+        }
+        Self::from_error(mean(&averaged), variance.sqrt(), blocks - 1.0)
+    }
+
+    /// Each fold's mean over repeats that share their split.
+    pub fn averaged(repeats: &[Vec<f64>]) -> Vec<f64> {
+        let folds = repeats.iter().map(Vec::len).min().unwrap_or(0);
+        let total = |fold: usize| repeats.iter().map(|values| values[fold]).sum::<f64>();
+        (0..folds).map(|fold| total(fold) / repeats.len() as f64).collect()
+    }
 }

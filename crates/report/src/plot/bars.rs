@@ -75,7 +75,7 @@ pub fn wins(selection: &Selection, metric: Metric, tests: &[PairedTest]) -> Figu
         let test_name = if test == PairedTest::CombinedF {
             crate::table::f_test_name(experiment, classifier)
         } else {
-            "corrected t-test".to_owned()
+            selection.slice(metric, classifier, 0).test_name().to_owned()
         };
         let range = [0.0, cases.len() as f64];
         let axes = grid.axes(
@@ -134,7 +134,7 @@ pub fn wins(selection: &Selection, metric: Metric, tests: &[PairedTest]) -> Figu
     figure.captioned()
 }
 
-/// Each sampler's score, with the interval that the corrected t-test gives its fold scores.
+/// Each sampler's score, with its interval.
 pub fn intervals(selection: &Selection, slice: Slice) -> Figure {
     let (experiment, factor) = (slice.experiment(), Units::of(slice.metric).factor);
     let labels: Vec<String> =
@@ -145,23 +145,15 @@ pub fn intervals(selection: &Selection, slice: Slice) -> Figure {
         left_margin: widest(&labels) + 22.0,
     };
     let caption = selection.caption(
-        &format!("{}, with 95% intervals from the corrected t-test", slice.describe()),
+        &format!("{}, with 95% intervals from the {}", slice.describe(), slice.test_name()),
         &[slice.classifier],
     );
     let mut figure =
         Figure::new(selection.slice_stem(slice), caption, grid.size(experiment.datasets.len()));
     for (dataset, info) in experiment.datasets.iter().enumerate() {
         let interval = |sampler: usize| {
-            let folds = slice
-                .results
-                .series(slice.id(dataset, sampler))
-                .paired_scores
-                .get(&slice.metric)?;
-            let known: Vec<f64> = folds.iter().copied().filter(|score| !score.is_nan()).collect();
-            let (mean, margin) = (
-                slice.mean(dataset, sampler)?,
-                stats::corrected_t(&known, info.folds).map_or(0.0, |estimate| estimate.margin),
-            );
+            let mean = slice.mean(dataset, sampler)?;
+            let margin = slice.interval(dataset, sampler).map_or(0.0, |estimate| estimate.margin);
             Some([mean - margin, mean, mean + margin].map(|value| value * factor))
         };
         let intervals: Vec<Option<[f64; 3]>> = (0..labels.len()).map(interval).collect();

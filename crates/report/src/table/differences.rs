@@ -32,8 +32,8 @@ pub fn sheet(selection: &Selection, labels: &[[String; 2]]) -> Sheet {
         }
     }
     let method = match experiment.datasets.len() {
-        1 => "from the corrected t-test",
-        _ => "a t interval over the data sets",
+        1 => format!("from the {}", selection.slice(selection.metrics[0], 0, 0).test_name()),
+        _ => "a t interval over the data sets".to_owned(),
     };
     Sheet {
         name: selection.name.clone(),
@@ -49,11 +49,15 @@ pub fn sheet(selection: &Selection, labels: &[[String; 2]]) -> Sheet {
 }
 
 fn cell(slice: Slice, pair: [usize; 2]) -> Cell {
-    let (Some(gap), units) = (slice.difference(pair), Units::of(slice.metric)) else {
-        return Cell::default();
-    };
+    let Some(gap) = slice.difference(pair) else { return Cell::default() };
+    let units = Units::of(slice.metric);
+    let mut shown = units.with_interval(gap);
+    let shared = slice.shared_datasets(&pair).len();
+    if shared < slice.experiment().datasets.len() {
+        shown += &format!(" over {}", text::count(shared, "data set"));
+    }
     Cell {
-        text: Some(units.with_interval(gap)),
+        text: Some(shown),
         margin: Some(gap.margin * units.factor),
         best: gap.mean.abs() > gap.margin,
         ..Cell::number(gap.mean * units.factor, units.decimals)

@@ -1,9 +1,9 @@
-use super::Document;
+use super::{Document, design};
 use crate::shipped;
 use base::{Error, Result};
 use data::{Dataset, Source, Table, builtin};
 use rayon::prelude::*;
-use records::DatasetInfo;
+use records::{DatasetInfo, Design};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use std::path::Path;
@@ -89,16 +89,24 @@ pub fn load(
             wanted.push((place.clone(), name, file));
         }
     }
+    let load_one = |name: String, file: Option<&Source>| {
+        let dataset = read_dataset(&name, file, document.folder())?;
+        let (design, folds) = design::resolve(&name, &dataset, folds)?;
+        let info = DatasetInfo {
+            name,
+            checksum: dataset.checksum(),
+            classes: dataset.classes.clone(),
+            class_counts: dataset.class_counts(),
+            positive: dataset.positive,
+            folds,
+            design: (design != Design::RandomFolds).then_some(design),
+            file: file.map(portable),
+        };
+        Ok((info, dataset))
+    };
     let loaded: Vec<Result<_>> = wanted
         .into_par_iter()
-        .map(|(place, name, file)| {
-            let dataset = read_dataset(&name, file, document.folder()).map_err(|error| document.at(&place, error))?;
-            let folds = dataset.fixed_folds.as_ref().and_then(|folds| folds.iter().max()).map_or(folds, |last| last + 1);
-            let (units, what) = dataset.groups.as_ref().and_then(|groups| groups.iter().max()).map_or((dataset.labels.len(), "rows"), |last| (last + 1, "groups"));
-            document.require(&place, units >= folds, || format!("`{name}` has {units} {what}, too few for {folds} folds; lower `folds` under [validation]"))?;
-            let (checksum, classes, class_counts) = (dataset.checksum(), dataset.classes.clone(), dataset.class_counts());
-            Ok((DatasetInfo { name, checksum, classes, class_counts, positive: dataset.positive, folds, file: file.map(portable) }, dataset))
-        })
+        .map(|(place, name, file)| load_one(name, file).map_err(|error| document.at(&place, error)))
         .collect();
     loaded.into_iter().collect()
 }

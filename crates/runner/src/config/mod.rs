@@ -1,6 +1,7 @@
 //! From an experiment file to a checked [`Experiment`] and its data.
 
 pub mod datasets;
+mod design;
 mod document;
 pub mod methods;
 mod scaling;
@@ -97,7 +98,9 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
     };
     scaling.apply(&mut experiment)?;
     views::resolve(document, &mut experiment, file.tables, file.plots)?;
-    Plan::new(experiment, data, registry, |place, error| document.at(place, error))
+    let plan = Plan::new(experiment, data, registry, |place, error| document.at(place, error))?;
+    design::check_drawn_folds(&plan).map_err(|error| document.at("validation.folds", error))?;
+    Ok(plan)
 }
 
 fn check_noise(document: &Document, noise: &Noise) -> Result<()> {

@@ -24,6 +24,7 @@ pub fn write_sheets(
     let (mut scores, mut folds, mut recalls) =
         (create(sheets::SCORES)?, create(sheets::FOLDS)?, create(sheets::RECALLS)?);
     let mut predictions = with_predictions.then(|| create(sheets::PREDICTIONS)).transpose()?;
+    let mut blocks = experiment.has_hold_out().then(|| create(sheets::BLOCKS)).transpose()?;
     let mut failures = Vec::new();
     for id in experiment.series() {
         let series = SeriesWriter { plan, id, names: sheets::series_cells(experiment, id) };
@@ -41,6 +42,9 @@ pub fn write_sheets(
                 (0..experiment.datasets[id.dataset].folds).map(cell).try_collect()?;
             for (fold, cell) in cells.iter().enumerate() {
                 folds.row(&series.names, &series.fold_row(repeat, fold, cell))?;
+            }
+            if let (Some(blocks), [Ok(outcome)]) = (&mut blocks, &cells[..]) {
+                series.write_blocks(repeat, outcome, blocks)?;
             }
             if let Some(predictions) = &mut predictions {
                 series.write_predictions(repeat, &cells, predictions)?;
@@ -81,7 +85,11 @@ pub fn write_sheets(
             format!("{dataset}, {sampler}, {classifier}, noise {noise}: {count} cells: {cause}")
         }));
     }
-    [scores, folds, recalls].into_iter().chain(predictions).try_for_each(Writer::finish)?;
+    [scores, folds, recalls]
+        .into_iter()
+        .chain(blocks)
+        .chain(predictions)
+        .try_for_each(Writer::finish)?;
     Ok(failures)
 }
 
@@ -92,18 +100,26 @@ struct SeriesWriter<'a> {
 }
 
 impl SeriesWriter<'_> {
+    /// A cell per metric, empty where there is no score.
+    fn score_cells(&self, evidence: Option<&Evidence>) -> Vec<String> {
+        let positive = self.plan.datasets[self.id.dataset].positive;
+        let cell = |&metric| Some(evidence?.score(metric, positive)?.to_string());
+        self.plan.experiment.metrics.iter().map(cell).map(Option::unwrap_or_default).collect()
+    }
+
+    fn write_blocks(&self, repeat: usize, outcome: &Outcome, writer: &mut Writer) -> Result<()> {
+        for (block, evidence) in outcome.without_block.iter().enumerate() {
+            let mut row = vec![repeat.to_string(), block.to_string()];
+            row.extend(self.score_cells(Some(evidence)));
+            writer.row(&self.names, &row)?;
+        }
+        Ok(())
+    }
+
     fn fold_row(&self, repeat: usize, fold: usize, cell: &Cell) -> Vec<String> {
         let (Self { plan, id, .. }, dataset) = (self, &self.plan.datasets[self.id.dataset]);
         let mut row = vec![repeat.to_string(), fold.to_string()];
-        let score = |&metric| {
-            cell.as_ref().ok().and_then(|outcome| outcome.evidence.score(metric, dataset.positive))
-        };
-        row.extend(
-            plan.experiment
-                .metrics
-                .iter()
-                .map(|metric| score(metric).map(|score| score.to_string()).unwrap_or_default()),
-        );
+        row.extend(self.score_cells(cell.as_ref().ok().map(|outcome| &outcome.evidence)));
         let mut details: [String; 7] = Default::default();
         match cell {
             Err(cause) => details[6].clone_from(cause),

@@ -1,7 +1,7 @@
 //! One task: choose candidates on the inner folds, then fit and test the winners.
 
 use super::split::{OuterFold, Split};
-use super::{Plan, Task};
+use super::{Plan, Task, jackknife};
 use base::params::Settings;
 use base::{Error, Result};
 use classifiers::Prediction;
@@ -73,6 +73,12 @@ impl<'a> Evaluator<'a> {
             Ok(Outcome {
                 chosen: choice.chosen,
                 evidence: self.evidence(&split, &prediction, Metric::ALL),
+                without_block: jackknife::without_each_block(
+                    self.plan,
+                    self.task.dataset,
+                    &self.fold.test_rows,
+                    &prediction,
+                ),
                 before: train.counts(),
                 after: resampled.data.class_counts(),
                 fallbacks: own

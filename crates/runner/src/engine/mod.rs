@@ -7,6 +7,7 @@ mod collect;
 mod estimate;
 mod evaluate;
 mod execute;
+mod jackknife;
 mod plan;
 mod search;
 mod split;

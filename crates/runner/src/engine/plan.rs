@@ -154,6 +154,12 @@ impl Plan {
             .collect()
     }
 
+    /// Each row's outer fold in one repeat.
+    pub fn outer_folds(&self, dataset: usize, repeat: usize) -> Vec<usize> {
+        let seed = self.seeds[dataset].child("repeat", repeat).child("folds", 0);
+        data::folds::outer(&self.datasets[dataset], self.experiment.datasets[dataset].folds, seed)
+    }
+
     /// With one candidate there is no inner loop.
     pub fn is_tuned(&self, sampler: usize, classifier: usize) -> bool {
         self.samplers[sampler].tried[classifier].len()

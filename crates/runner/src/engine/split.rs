@@ -34,18 +34,8 @@ impl<'a> OuterFold<'a> {
     pub fn new(plan: &'a Plan, task: Task) -> Self {
         let dataset = &plan.datasets[task.dataset];
         let repeat = plan.seeds[task.dataset].child("repeat", task.repeat);
-        let count = plan.experiment.datasets[task.dataset].folds;
-        let drawn = || {
-            folds::assign(
-                &dataset.labels,
-                dataset.classes.len(),
-                dataset.groups.as_deref(),
-                count,
-                &mut repeat.child("folds", 0).rng(),
-            )
-        };
         let (train_rows, test_rows) =
-            folds::split(&dataset.fixed_folds.clone().unwrap_or_else(drawn), task.fold);
+            folds::split(&plan.outer_folds(task.dataset, task.repeat), task.fold);
         let (values, labels, seed) = (
             Cow::Borrowed(&dataset.values),
             dataset.labels.clone(),
