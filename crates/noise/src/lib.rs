@@ -1,6 +1,18 @@
 //! Corrupts training rows, to see which methods cope.
+//!
+//! ```
+//! use noise::{Flips, Seed, flip_labels};
+//!
+//! let clean = [0, 0, 0, 0, 0, 0, 0, 1, 1, 2];
+//! let mut labels = clean;
+//! flip_labels(&mut labels, 3, 0.2, None, Flips::Uniform, &mut Seed(1).rng());
+//! let flipped = labels.iter().zip(clean).filter(|&(&now, before)| now != before);
+//! assert_eq!(flipped.count(), 2);
+//! ```
 
-use base::{Matrix, Rng, math};
+pub use base::{Matrix, Rng, Seed};
+
+use base::math;
 use neighbors::{Neighbors, Norm, Rows};
 
 /// Label noise: who gets a wrong label, and which.
@@ -34,49 +46,59 @@ pub fn flip_labels(
     affected.sort_unstable();
 
     // Drawing without replacement by weight: each row waits an exponential time at its own rate.
-    let mut queue: Vec<(f64, usize, usize)> = Vec::new();
+    let mut queue: Vec<(f64, Flip)> = Vec::new();
     for class in affected {
-        for (&row, (rate, label)) in
-            members[class].iter().zip(rates_and_labels(flips, labels, class, &members, rng))
-        {
-            if rate > 0.0 {
-                queue.push((-libm::log(1.0 - rng.unit()) / rate, row, label));
+        for flip in possible_flips(flips, labels, class, &members, rng) {
+            if flip.rate > 0.0 {
+                let wait = -libm::log(1.0 - rng.unit()) / flip.rate;
+                queue.push((wait, flip));
             }
         }
     }
-    queue.sort_by(|a, b| a.0.total_cmp(&b.0));
+    queue.sort_by(|(first, _), (second, _)| first.total_cmp(second));
     let count = (level * queue.len() as f64).round() as usize;
-    queue.iter().take(count).for_each(|&(_, row, label)| labels[row] = label);
+    for (_, flip) in queue.iter().take(count) {
+        labels[flip.row] = flip.label;
+    }
 }
 
-/// For each row of a class, how prone it is and the label that it would get.
-fn rates_and_labels(
+/// The label that a row would get, and how prone it is to that.
+struct Flip {
+    row: usize,
+    label: usize,
+    rate: f64,
+}
+
+/// One for each row of a class.
+fn possible_flips(
     flips: Flips,
     labels: &[usize],
     class: usize,
     members: &[Vec<usize>],
     rng: &mut Rng,
-) -> Vec<(f64, usize)> {
+) -> Vec<Flip> {
     let rows = &members[class];
-    let weight = |other: usize| match flips {
-        _ if other == class => 0.0,
-        Flips::ByClass(matrix) => matrix[class][other],
-        _ => 1.0,
-    };
     if let Flips::NearBorder(x) = flips
         && rows.len() < labels.len()
     {
         let others: Vec<usize> = (0..labels.len()).filter(|&row| labels[row] != class).collect();
         let nearest =
             Neighbors::between(Rows::new(x, &others), Rows::new(x, rows), 1, Norm::Euclidean);
-        let by_nearest = |(member, &row): (usize, &usize)| {
+        let to_nearest = |(member, &row): (usize, &usize)| {
             let other = nearest.of(member, 1)[0] as usize;
-            (1.0 / Norm::Euclidean.distance(x.row(row), x.row(other)).max(1e-12), labels[other])
+            let distance = Norm::Euclidean.distance(x.row(row), x.row(other));
+            Flip { row, label: labels[other], rate: 1.0 / distance.max(1e-12) }
         };
-        return rows.iter().enumerate().map(by_nearest).collect();
+        return rows.iter().enumerate().map(to_nearest).collect();
     }
+    let weight = |other: usize| match flips {
+        _ if other == class => 0.0,
+        Flips::ByClass(matrix) => matrix[class][other],
+        _ => 1.0,
+    };
     let totals = math::running_totals((0..members.len()).map(weight));
-    rows.iter().map(|_| (totals[totals.len() - 1], rng.weighted(&totals))).collect()
+    let rate = totals[totals.len() - 1];
+    rows.iter().map(|&row| Flip { row, label: rng.weighted(&totals), rate }).collect()
 }
 
 /// Adds Gaussian noise to some columns of some rows, with `level` times the standard deviation
@@ -89,11 +111,12 @@ pub fn shake_features(
     rng: &mut Rng,
 ) {
     for &column in columns {
-        let known = Matrix::new(
-            rows.iter().map(|&row| x.at(row, column)).filter(|value| !value.is_nan()).collect(),
-            1,
-        );
-        let deviation = known.variance(&known.all_rows(), &known.mean(&known.all_rows()))[0].sqrt();
-        rows.iter().for_each(|&row| x.row_mut(row)[column] += level * deviation * rng.normal());
+        let values = rows.iter().map(|&row| x.at(row, column));
+        let known = Matrix::new(values.filter(|value| !value.is_nan()).collect(), 1);
+        let all = known.all_rows();
+        let deviation = known.variance(&all, &known.mean(&all))[0].sqrt();
+        for &row in rows {
+            x.row_mut(row)[column] += level * deviation * rng.normal();
+        }
     }
 }

@@ -1,6 +1,5 @@
-use crate::{Sampler, Train};
+use crate::{Sampler, Step, Train};
 use base::{Labelled, Matrix, Result, Seed};
-use neighbors::Norm;
 
 /// Where an output row came from, in row numbers of the input.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,6 +31,21 @@ impl Origin {
             |&place: &usize| rows[place] != Self::UNKNOWN && !rows[..place].contains(&rows[place]);
         (0..rows.len()).filter(is_new).map(|place| rows[place] as usize)
     }
+
+    /// The same origin one sampler further back, where this one's input had the `earlier` origins.
+    fn through(self, earlier: &[Origin]) -> Self {
+        match self {
+            Self::Original(row) => earlier[row as usize],
+            Self::Moved(row) => match earlier[row as usize] {
+                Self::Original(source) => Self::Moved(source),
+                other => other,
+            },
+            Self::Synthetic(_) => {
+                let seeds = self.parents().filter_map(|row| earlier[row].parents().next());
+                Self::synthetic(&seeds.collect::<Vec<_>>())
+            }
+        }
+    }
 }
 
 /// A departure from a method's definition that the data forced.
@@ -46,31 +60,14 @@ impl Fallback {
     pub const COPIED: &'static str = "its only row was copied";
     pub const NOT_EMPTIED: &'static str = "left uncleaned, as cleaning would empty it";
 
+    /// What SMOTE's relatives do with a class of this many rows, which is no more than k.
+    pub fn too_few_rows(rows: usize) -> &'static str {
+        if rows == 1 { Self::COPIED } else { Self::FEWER_NEIGHBOURS }
+    }
+
     pub fn describe(&self, class_names: &[String]) -> String {
         format!("class {}: {}", class_names[self.class], self.what)
     }
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Sphere {
-    pub row: usize,
-    pub radius: f64,
-}
-
-/// One class's turn in a sampler that works class by class, recorded for an illustration.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Step {
-    pub class: usize,
-    /// The classes that come before it.
-    pub ahead: Vec<usize>,
-    /// Rows of `before`.
-    pub opposing: Vec<usize>,
-    pub spheres: Vec<Sphere>,
-    pub norm: Norm,
-    pub before: Labelled,
-    /// The rows of `before`, moved, and then the new ones.
-    pub after: Labelled,
-    pub kept: Vec<bool>,
 }
 
 /// A sampler's output. It starts as a copy of the input, and new rows go at the end.
@@ -93,8 +90,8 @@ impl Resampled {
     /// The input unchanged, with room to reach `targets`.
     pub fn start(train: &Train, targets: &[usize]) -> Self {
         let input = train.data;
-        let rows = input.y.len()
-            + train.shortfalls(targets).iter().map(|&(_, lacking)| lacking).sum::<usize>();
+        let lacking: usize = train.shortfalls(targets).iter().map(|&(_, count)| count).sum();
+        let rows = input.y.len() + lacking;
         let mut x = Matrix::with_capacity(rows, input.x.columns());
         x.extend(&input.x);
         let mut y = Vec::with_capacity(rows);
@@ -134,7 +131,9 @@ impl Resampled {
         keep: &mut [bool],
     ) {
         let mut survives = vec![false; self.data.classes];
-        rows.clone().for_each(|row| survives[self.data.y[row]] |= keep[row]);
+        for row in rows.clone() {
+            survives[self.data.y[row]] |= keep[row];
+        }
         for row in rows {
             if !survives[self.data.y[row]] {
                 keep[row] = true;
@@ -179,22 +178,11 @@ impl Resampled {
         train.follows_sampler = true;
         let mut output = next(&train, seed.child("then", 0))?;
         for origin in &mut output.origins {
-            *origin = match *origin {
-                Origin::Original(row) => self.origins[row as usize],
-                Origin::Moved(row) => match self.origins[row as usize] {
-                    Origin::Original(source) => Origin::Moved(source),
-                    earlier => earlier,
-                },
-                synthetic => Origin::synthetic(
-                    &synthetic
-                        .parents()
-                        .filter_map(|row| self.origins[row].parents().next())
-                        .collect::<Vec<_>>(),
-                ),
-            };
+            *origin = origin.through(&self.origins);
         }
-        let later = std::mem::replace(&mut output.fallbacks, self.fallbacks);
-        later.into_iter().for_each(|fallback| output.report(fallback.class, fallback.what));
+        for fallback in std::mem::replace(&mut output.fallbacks, self.fallbacks) {
+            output.report(fallback.class, fallback.what);
+        }
         Ok(Self { steps: self.steps, ..output })
     }
 }

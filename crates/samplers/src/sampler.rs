@@ -1,5 +1,5 @@
 use crate::library::{self, Arrays, Request};
-use crate::{Resampled, SamplerEntry, Train};
+use crate::{Resampled, SamplerEntry, Train, WithRequest, transform};
 use base::params::{Parameters, Reference};
 use base::{Result, Seed};
 use ndarray::{ArrayView2, Ix1};
@@ -66,9 +66,12 @@ pub trait Sampler: Parameters {
         dataset: &linfa::Dataset<f64, L, Ix1>,
         request: &Request,
     ) -> Result<linfa::Dataset<f64, L, Ix1>> {
-        let Arrays { x, y, .. } =
-            self.fit_resample(dataset.records.view(), &dataset.targets.to_vec(), request)?;
-        Ok(linfa::Dataset::new(x, y.into()).with_feature_names(dataset.feature_names().to_vec()))
+        transform::resample(self, dataset, request)
+    }
+
+    /// This sampler as a linfa transformer with an amount, a scale and a seed.
+    fn with_request(self, request: Request) -> WithRequest<Self> {
+        WithRequest { sampler: self, request }
     }
 }
 
@@ -76,7 +79,8 @@ impl Effect {
     /// The usual targets. A class without rows stays empty.
     pub fn targets(self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
         let present = || counts.iter().copied().filter(|&count| count > 0);
-        let (smallest, largest) = (present().min().unwrap_or(0), present().max().unwrap_or(0));
+        let smallest = present().min().unwrap_or(0);
+        let largest = present().max().unwrap_or(0);
         let target = |&count: &usize| match (self, ratio) {
             _ if count == 0 => 0,
             (Self::Adds, Some(ratio)) => largest.min(count + percent_of(count, ratio)),

@@ -1,11 +1,10 @@
+use crate::Step;
+use crate::memo::Memo;
 use base::Labelled;
+use base::progress::Task;
 use neighbors::{Neighbors, Norm};
-use std::any::{Any, TypeId};
-use std::collections::HashMap;
+use std::any::Any;
 use std::sync::{Arc, Mutex};
-
-type Memo = HashMap<(TypeId, &'static str, Vec<usize>), (usize, Arc<dyn Any + Send + Sync>)>;
-const MOST_REMEMBERED: usize = 512;
 
 /// Training rows, with the work that candidates for them can share. It never holds held-out rows.
 pub struct Train<'a> {
@@ -16,9 +15,10 @@ pub struct Train<'a> {
     pub positive: Option<usize>,
     /// Whether these rows are the output of another sampler.
     pub follows_sampler: bool,
-    /// Whether to record [`Step`](crate::Step)s for an illustration.
+    /// Whether to record [`Step`]s for an illustration.
     pub traced: bool,
-    memo: Mutex<Memo>,
+    steps: Mutex<Vec<Step>>,
+    memo: Memo,
 }
 
 impl<'a> Train<'a> {
@@ -29,7 +29,8 @@ impl<'a> Train<'a> {
             positive: None,
             follows_sampler: false,
             traced: false,
-            memo: Mutex::default(),
+            steps: Mutex::default(),
+            memo: Memo::default(),
         }
     }
 
@@ -53,6 +54,28 @@ impl<'a> Train<'a> {
         lacking.enumerate().filter(|&(_, lacking)| lacking > 0).collect()
     }
 
+    /// Calls `grow` with each of the [`shortfalls`](Self::shortfalls), and reports the progress.
+    pub fn grow_classes(&self, targets: &[usize], mut grow: impl FnMut(usize, usize)) {
+        let shortfalls = self.shortfalls(targets);
+        // The time goes into finding the seeds' neighbours.
+        let seeds = |class: usize| self.members[class].len();
+        let total = shortfalls.iter().map(|&(class, _)| seeds(class)).sum();
+        let task = Task::start("oversampling", total);
+        for (class, count) in shortfalls {
+            task.step(seeds(class), || grow(class, count));
+        }
+    }
+
+    /// Keeps a step of a [`traced`](Self::traced) run.
+    pub fn record(&self, step: Step) {
+        self.steps.lock().expect("nothing panics while holding the lock").push(step);
+    }
+
+    /// The steps that were recorded since the last call.
+    pub fn take_steps(&self) -> Vec<Step> {
+        std::mem::take(&mut self.steps.lock().expect("nothing panics while holding the lock"))
+    }
+
     /// Remembers a pure function of these rows and `key`. An answer that was computed for a larger
     /// `size` is returned as it is, so it must contain the smaller one.
     pub fn shared<T: Any + Send + Sync>(
@@ -62,21 +85,34 @@ impl<'a> Train<'a> {
         size: usize,
         compute: impl FnOnce() -> T,
     ) -> Arc<T> {
-        let key = (TypeId::of::<T>(), what, key.to_vec());
-        let memo = || self.memo.lock().expect("nothing panics while holding the lock");
-        if let Some((_, answer)) = memo().get(&key).filter(|(held, _)| *held >= size) {
-            return Arc::clone(answer).downcast().expect("the type is part of the key");
-        }
-        let answer = Arc::new(compute());
-        let mut memo = memo();
-        if memo.len() >= MOST_REMEMBERED {
-            memo.clear();
-        }
-        memo.insert(key, (size, answer.clone()));
-        answer
+        let key = key.iter().map(|&number| number as u64).collect();
+        self.memo.get_or_compute(what, key, size, |_| 0, compute)
     }
 
-    /// For each member of `class`, at least its `k` nearest fellow members.
+    /// The same where a grid gives many keys, each with a large answer. Only the most recently used
+    /// are kept, up to some tens of megabytes by `bytes`.
+    pub fn shared_large<T: Any + Send + Sync>(
+        &self,
+        what: &'static str,
+        key: &[u64],
+        bytes: impl FnOnce(&T) -> usize,
+        compute: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        self.memo.get_or_compute(what, key.to_vec(), 0, bytes, compute)
+    }
+
+    /// [`shared_large`](Self::shared_large) for the rows of each cluster.
+    pub fn shared_clusters(
+        &self,
+        what: &'static str,
+        key: &[u64],
+        compute: impl FnOnce() -> Vec<Vec<usize>>,
+    ) -> Arc<Vec<Vec<usize>>> {
+        let bytes = |rows: &Vec<usize>| size_of_val(rows) + size_of_val(&rows[..]);
+        self.shared_large(what, key, |clusters: &Vec<_>| clusters.iter().map(bytes).sum(), compute)
+    }
+
+    /// For each member of `class`, at least its `k` nearest rows of that class.
     pub fn partners(&self, class: usize, k: usize) -> Arc<Neighbors> {
         let rows = &self.members[class];
         self.shared("partners", &[class], k, || {
@@ -101,14 +137,15 @@ impl<'a> Train<'a> {
     }
 
     /// For each member of `class`, how many of its `k` nearest rows belong to other classes.
-    pub fn strangers(&self, class: usize, k: usize) -> Vec<usize> {
-        let around = self.surroundings(class, k);
+    pub fn other_class_neighbors(&self, class: usize, k: usize) -> Vec<usize> {
+        let nearest = self.surroundings(class, k);
         (0..self.members[class].len())
-            .map(|member| self.count_strangers(class, around.of(member, k)))
+            .map(|member| self.count_outside(class, nearest.of(member, k)))
             .collect()
     }
 
-    pub fn count_strangers(&self, class: usize, rows: &[u32]) -> usize {
+    /// How many of `rows` are not of `class`.
+    pub fn count_outside(&self, class: usize, rows: &[u32]) -> usize {
         rows.iter().filter(|&&row| self.data.y[row as usize] != class).count()
     }
 

@@ -1,12 +1,13 @@
 //! What every registered sampler must do.
 
 use base::params::{Settings, Value};
+use base::progress::Progress;
 use base::{Labelled, Matrix, Scale, Seed};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use samplers::methods::mc_ccr::Allocation;
 use samplers::{
-    Amount, Effect, Origin, Request, Resampled, Sampler, SamplerEntry, Train, registry,
+    Amount, Effect, Origin, Request, Resampled, Sampler, SamplerEntry, Train, Transformer, registry,
 };
 
 /// Gaussian classes of these sizes, with centres `gap` apart.
@@ -21,9 +22,11 @@ fn blobs(sizes: &[usize], columns: usize, gap: f64, seed: u64) -> Labelled {
 }
 
 fn changed(mut data: Labelled, change: impl Fn(usize, f64) -> f64) -> Labelled {
-    data.x.iter_mut().for_each(|row| {
-        row.iter_mut().enumerate().for_each(|(column, value)| *value = change(column, *value))
-    });
+    for row in data.x.iter_mut() {
+        for (column, value) in row.iter_mut().enumerate() {
+            *value = change(column, *value);
+        }
+    }
     data
 }
 
@@ -72,9 +75,10 @@ fn run(entry: &SamplerEntry, settings: &Settings, data: &Labelled) -> Resampled 
 }
 
 fn assert_sound(entry: &SamplerEntry, settings: &Settings, data: &Labelled, case: &str) {
-    let (output, case) =
-        (run(entry, settings, data), format!("{} {settings:?} on {case}", entry.about.name));
-    let (before, after) = (data.class_counts(), output.data.class_counts());
+    let output = run(entry, settings, data);
+    let case = format!("{} {settings:?} on {case}", entry.about.name);
+    let before = data.class_counts();
+    let after = output.data.class_counts();
     assert!(output.data.x.is_finite(), "{case}");
     assert!(
         output.origins.len() == output.data.y.len() && output.data.x.rows() == output.data.y.len(),
@@ -101,10 +105,11 @@ fn assert_sound(entry: &SamplerEntry, settings: &Settings, data: &Labelled, case
             assert_eq!(output.data.x.row(row), data.x.row(*source as usize), "{case}");
         }
     }
-    let ((least, most), extremes) = (data.x.extremes(), output.data.x.extremes());
+    let (least, most) = data.x.extremes();
+    let (new_least, new_most) = output.data.x.extremes();
     for column in (0..least.len()).filter(|&column| least[column] == most[column]) {
         assert_eq!(
-            (extremes.0[column], extremes.1[column]),
+            (new_least[column], new_most[column]),
             (least[column], most[column]),
             "{case}: a constant column changed"
         );
@@ -116,9 +121,9 @@ fn assert_sound(entry: &SamplerEntry, settings: &Settings, data: &Labelled, case
 fn hard_inputs_give_sound_output() {
     for entry in registry() {
         for (_, settings) in variants(&entry) {
-            hard_inputs()
-                .iter()
-                .for_each(|(case, data)| assert_sound(&entry, &settings, data, case));
+            for (case, data) in hard_inputs() {
+                assert_sound(&entry, &settings, &data, case);
+            }
         }
     }
 }
@@ -129,7 +134,9 @@ proptest! {
     #[test]
     fn random_inputs_give_sound_output(seed: u64, first in 1..40_usize, others in prop::collection::vec(0..25_usize, 1..5), columns in 1..6_usize, grid in prop::sample::select(vec![1.0, 4.0, 1e6])) {
         let data = changed(blobs(&[vec![first], others].concat(), columns, 0.7, seed), |_, value| (value * grid).round() / grid);
-        registry().iter().for_each(|entry| assert_sound(entry, &entry.about.defaults(), &data, "random data"));
+        for entry in registry() {
+            assert_sound(&entry, &entry.about.defaults(), &data, "random data");
+        }
     }
 }
 
@@ -351,4 +358,59 @@ fn the_library_refuses_bad_input_and_takes_linfa_data() {
     );
     x[[7, 1]] = f64::NAN;
     assert!(message(Smote::default(), &x, &y, Amount::Own).contains("row 7, column 1"));
+}
+
+#[test]
+fn a_sampler_transforms_a_linfa_data_set_as_it_does_arrays() {
+    let (x, y) = samplers::example();
+    let dataset = linfa::Dataset::new(x.clone(), y.clone().into());
+    let sampler = samplers::McCcr::default();
+    let expected = |request| sampler.fit_resample(x.view(), &y, &request).unwrap();
+
+    let plain = sampler.transform(dataset.view()).unwrap();
+    assert_eq!(plain.records, expected(Request::default()).x);
+    assert_eq!(plain.targets.to_vec(), expected(Request::default()).y);
+
+    let request = Request { seed: 7, ..Request::default() };
+    let seeded = sampler.clone().with_request(request.clone()).transform(dataset).unwrap();
+    assert_eq!(seeded.records, expected(request).x);
+    assert_ne!(seeded.records, plain.records);
+}
+
+#[test]
+fn every_sampler_that_searches_can_be_cancelled() {
+    let data = blobs(&[60, 30, 15], 3, 1.0, 1);
+    let only_copy = ["global-cs", "none", "random-over", "random-under"];
+    for entry in registry().iter().filter(|entry| !only_copy.contains(&&*entry.about.name)) {
+        let progress = Progress::default();
+        progress.cancel();
+        let mut has_finished = false;
+        let outcome = progress.watch(|| {
+            run(entry, &entry.about.defaults(), &data);
+            has_finished = true;
+        });
+        assert!(outcome.is_err() && !has_finished, "{}", entry.about.name);
+    }
+}
+
+/// A grid's candidates reuse each other's work, in whatever order they come.
+#[test]
+fn candidates_give_the_same_rows_together_as_alone() {
+    let data = blobs(&[60, 45, 25, 8], 3, 0.8, 1);
+    let mut rng = Seed(2).rng();
+    for entry in registry() {
+        let shared = Train::new(&data);
+        let mut given = Settings::new();
+        for _ in 0..8 * entry.about.params.len().pow(2).min(25) {
+            // One change at a time, so that a parameter that a key lacks is noticed.
+            let param = &entry.about.params[rng.below(entry.about.params.len())];
+            let values = [param.alternatives(), vec![param.default.clone()]].concat();
+            given.insert(param.name.clone(), values[rng.below(values.len())].clone());
+            let Ok(settings) = entry.about.resolve(&given) else { continue };
+            let seed = Seed(u64::from(rng.below(8) == 0));
+            let together = entry.resample(&settings, &shared, seed);
+            let alone = entry.resample(&settings, &Train::new(&data), seed);
+            assert!(together == alone, "{} {settings:?}", entry.about.name);
+        }
+    }
 }

@@ -1,6 +1,5 @@
 //! Small examples with answers worked out by hand, which plain SMOTE would fail.
 
-use base::{Labelled, Matrix, Seed};
 use samplers::methods::mc_ccr::{Allocation, Cleaning, Method};
 use samplers::methods::{mdo::Draw, static_smote::Seeds};
 use samplers::*;
@@ -22,9 +21,17 @@ fn steps(from: f64, step: f64, count: u32) -> Vec<f64> {
 }
 
 fn run_to(sampler: &impl Sampler, data: &Labelled, targets: &[usize]) -> Resampled {
+    sampler.resample(&Train::new(data), targets, Seed(1)).unwrap()
+}
+
+fn traced(ccr: &McCcr, data: &Labelled) -> Vec<Step> {
     let mut train = Train::new(data);
+    let targets = ccr.targets(&train.counts(), None);
+    let untraced = ccr.resample(&train, &targets, Seed(1));
+    assert_eq!(train.take_steps(), []);
     train.traced = true;
-    sampler.resample(&train, targets, Seed(1)).unwrap()
+    assert_eq!(ccr.resample(&train, &targets, Seed(1)), untraced);
+    train.take_steps()
 }
 
 fn run(sampler: &impl Sampler, data: &Labelled) -> Resampled {
@@ -83,7 +90,7 @@ fn ccr_spheres_pushes_and_quotas() {
     let ccr = McCcr { energy: 3.0, ..McCcr::default() };
     let output = run(&ccr, &data);
     assert_eq!(
-        output.steps[0].spheres,
+        traced(&ccr, &data)[0].spheres,
         [Sphere { row: 12, radius: 2.0 }, Sphere { row: 13, radius: 3.0 }]
     );
     assert_eq!(
@@ -110,7 +117,7 @@ fn ccr_radii_equal_the_papers_step_by_step_growth() {
     };
     for (energy, p) in [(0.01, 1.0), (0.5, 2.0), (20.0, 1.0), (20.0, 3.0), (5000.0, 2.0)] {
         for Sphere { row, radius } in
-            &run(&McCcr { energy, p, ..McCcr::default() }, &data).steps[0].spheres
+            &traced(&McCcr { energy, p, ..McCcr::default() }, &data)[0].spheres
         {
             let distance = |other: &[f64]| {
                 other
@@ -122,13 +129,16 @@ fn ccr_radii_equal_the_papers_step_by_step_growth() {
             };
             let mut distances: Vec<f64> = data.x.iter().take(350).map(distance).collect();
             distances.sort_by(f64::total_cmp);
-            let (mut left, mut reached, mut price) = (energy, 0.0, 1.0);
+            let mut left = energy;
+            let mut reached = 0.0;
+            let mut price = 1.0;
             for (met, distance) in (1..).zip(distances) {
                 price = f64::from(met);
                 if (distance - reached) * price >= left {
                     break;
                 }
-                (left, reached) = (left - (distance - reached) * price, distance);
+                left -= (distance - reached) * price;
+                reached = distance;
             }
             assert!((radius - (reached + left / price)).abs() < 1e-9);
         }
@@ -139,7 +149,7 @@ fn ccr_radii_equal_the_papers_step_by_step_growth() {
 fn ccr_opposes_an_even_sample_of_the_larger_classes() {
     let data = line(&[&steps(0.0, 1.0, 12), &steps(20.0, 1.0, 6), &steps(40.0, 1.0, 4), &[60.0]]);
     let opposing = |method| {
-        let step = &run(&McCcr { method, ..McCcr::default() }, &data).steps[1];
+        let step = &traced(&McCcr { method, ..McCcr::default() }, &data)[1];
         base::class_counts(
             &step.opposing.iter().map(|&row| step.before.y[row]).collect::<Vec<_>>(),
             4,
@@ -213,7 +223,7 @@ fn ipf_removes_a_mislabelled_row_and_keeps_the_rest() {
 
 #[test]
 fn borderline_and_adasyn_seed_by_their_neighbours() {
-    // Of 4 neighbours, row 20 has four strangers, row 21 three, and the rest none.
+    // Of 4 neighbours, row 20 has four of the other class, row 21 three, and the rest none.
     let data = line(&[&steps(0.0, 1.0, 20), &[9.5, 20.4, 23.9, 24.6, 24.7, 24.8, 24.9]]);
     assert_eq!(seeded_by(&run(&BorderlineSmote { k: 2, m: 4 }, &data), 21), 13);
     let output = run_to(&Adasyn { k: 4 }, &data, &[20, 21]);

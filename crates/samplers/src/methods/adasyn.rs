@@ -1,6 +1,6 @@
 use crate::steps::{interpolate::Interpolator, quota};
 use crate::{Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
 base::parameters! {
@@ -21,21 +21,24 @@ base::parameters! {
 impl Sampler for Adasyn {
     const NAME: &'static str = "adasyn";
     const TITLE: &'static str = "ADASYN";
+    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
+        "H. He and Y. Bai and E. A. Garcia and S. Li",
+        "ADASYN: adaptive synthetic sampling approach for imbalanced learning",
+        "Proceedings of IJCNN",
+        2008,
+    ));
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
-        for (class, count) in train.shortfalls(targets) {
-            let weights: Vec<f64> = train
-                .strangers(class, self.k)
-                .into_iter()
-                .map(|strangers| strangers as f64)
-                .collect();
-            if weights.iter().all(|&weight| weight == 0.0) {
+        train.grow_classes(targets, |class, count| {
+            let others = train.other_class_neighbors(class, self.k);
+            if others.iter().all(|&others| others == 0) {
                 smote.output.report(class, "no row is near another class, so all weigh the same");
             }
+            let weights: Vec<f64> = others.iter().map(|&others| others as f64).collect();
             let quotas = quota::apportion(count, &weights, &mut smote.rng);
             smote.by_quota(class, &quotas);
-        }
+        });
         Ok(smote.output)
     }
 }

@@ -1,9 +1,11 @@
-//! The paper's formulas are reconstructed from its prose; docs/agnes-smote.md says which and how.
+//! By Wang et al., Scientific Programming, 2020, article 8837357. The paper's formulas are
+//! reconstructed from its prose; docs/agnes-smote.md says which and how.
 
 use crate::steps::linkage::{MEMORY_BYTES, average_linkage, guarded_linkage};
 use crate::steps::{interpolate::towards, quota};
 use crate::{Fallback, Resampled, Sampler, Train};
 use base::params::Bounds;
+use base::progress::{self, Task};
 use base::{Matrix, Result, Rng, Seed, math};
 use neighbors::{ColumnMajor, Neighbors, Norm, Rows};
 use rayon::prelude::*;
@@ -65,103 +67,124 @@ impl Sampler for AgnesSmote {
     }
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
-        let (mut output, mut rng) = (Resampled::start(train, targets), seed.rng());
-        let mut keep = self.trusted_rows(train, &mut output);
-        let cleaned = |rows: &Vec<usize>| rows.iter().filter(|&&row| keep[row]).count();
+        let mut output = Resampled::start(train, targets);
+        let mut rng = seed.rng();
+        let mut keep = self.filter_noise(train, &mut output);
         let largest = &train.members[train.classes_by_size()[0]];
-        for (class, _) in train.shortfalls(targets) {
+        let largest_filtered = largest.iter().filter(|&&row| keep[row]).count();
+        train.grow_classes(targets, |class, _| {
             // Balance means the size that the largest class has after filtering.
             let goal = if targets[class] <= largest.len() {
-                targets[class].min(cleaned(largest))
+                targets[class].min(largest_filtered)
             } else {
                 targets[class]
             };
-            let (own, rest): (Vec<usize>, Vec<usize>) = (0..keep.len())
-                .filter(|&row| keep[row])
-                .partition(|&row| train.data.y[row] == class);
-            if goal <= own.len() {
-                continue;
+            let kept = (0..keep.len()).filter(|&row| keep[row]);
+            let (own, rest) = kept.partition(|&row| train.data.y[row] == class);
+            let sides = Sides { class, own, rest };
+            if goal > sides.own.len() {
+                self.oversample(train, &sides, goal - sides.own.len(), &mut rng, &mut output);
             }
-            let key = [class, self.noise_votes, self.f.to_bits() as usize];
-            let mut clusters = Vec::clone(
-                &train.shared("agnes", &key, 0, || self.cluster(&train.data.x, &own, &rest)),
-            );
-            clusters.retain(|rows| rows.len() > 1 || self.singletons == Singletons::Copy);
-            if clusters.is_empty() {
-                output.report(
-                    class,
-                    if own.len() == 1 {
-                        Fallback::COPIED
-                    } else {
-                        "no rows merged, so the class was taken as one cluster"
-                    },
-                );
-                clusters.push(own.clone());
-            }
-            let seed_weights = self.seed_weights(&train.data.x, &own, &rest);
-            let quotas =
-                quota::apportion(goal - own.len(), &self.cluster_weights(&clusters), &mut rng);
-            for (rows, count) in clusters.iter().zip(quotas) {
-                let totals = math::running_totals(
-                    rows.iter().map(|row| seed_weights[own.partition_point(|other| other < row)]),
-                );
-                self.add_triangles(train, rows, &totals, count, &mut rng, &mut output);
-            }
-        }
+        });
         keep.resize(output.data.y.len(), true);
         output.retain(keep);
         Ok(output)
     }
 }
 
+/// The rows that pass the noise filter: those of one class, and all others.
+struct Sides {
+    class: usize,
+    own: Vec<usize>,
+    rest: Vec<usize>,
+}
+
 impl AgnesSmote {
-    fn trusted_rows(&self, train: &Train, output: &mut Resampled) -> Vec<bool> {
+    /// Per row, whether it stays.
+    fn filter_noise(&self, train: &Train, output: &mut Resampled) -> Vec<bool> {
         let nearest = train.neighbors(NOISE_NEIGHBOURS);
-        let trusted = |(row, &class): (usize, &usize)| {
-            train.count_strangers(class, nearest.of(row, NOISE_NEIGHBOURS)) < self.noise_votes
+        let stays = |(row, &class): (usize, &usize)| {
+            train.count_outside(class, nearest.of(row, NOISE_NEIGHBOURS)) < self.noise_votes
         };
-        let mut keep: Vec<bool> = train.data.y.iter().enumerate().map(trusted).collect();
+        let mut keep: Vec<bool> = train.data.y.iter().enumerate().map(stays).collect();
         for (class, rows) in train.members.iter().enumerate() {
             if rows.iter().filter(|&&row| keep[row]).count() < rows.len().min(2) {
-                rows.iter().for_each(|&row| keep[row] = true);
+                for &row in rows {
+                    keep[row] = true;
+                }
                 output.report(class, "left unfiltered, as fewer than two rows would remain");
             }
         }
         keep
     }
 
-    fn cluster(&self, x: &Matrix, own: &[usize], rest: &[usize]) -> Vec<Vec<usize>> {
-        if own.len() == 1 {
-            return vec![own.to_vec()];
+    fn oversample(
+        &self,
+        train: &Train,
+        sides: &Sides,
+        count: usize,
+        rng: &mut Rng,
+        output: &mut Resampled,
+    ) {
+        let key = [sides.class as u64, self.noise_votes as u64, self.f.to_bits()];
+        let clusters = train.shared_clusters("AGNES", &key, || self.cluster(train, sides));
+        let is_used = |rows: &&Vec<usize>| rows.len() > 1 || self.singletons == Singletons::Copy;
+        let mut clusters: Vec<&Vec<usize>> = clusters.iter().filter(is_used).collect();
+        if clusters.is_empty() {
+            let what = match sides.own.len() {
+                1 => Fallback::COPIED,
+                _ => "no rows merged, so the class was taken as one cluster",
+            };
+            output.report(sides.class, what);
+            clusters.push(&sides.own);
         }
-        let height = self.f * mean_median_distance(x, own);
-        guarded_linkage(
-            x,
-            own,
-            &average_linkage(x, rest, height, MEMORY_BYTES),
-            height,
-            MEMORY_BYTES,
-        )
+        let seed_weights = self.seed_weights(train, sides);
+        let weight_of =
+            |&row: &usize| seed_weights[sides.own.partition_point(|&other| other < row)];
+        let quotas = quota::apportion(count, &self.cluster_weights(&clusters), rng);
+        for (rows, quota) in clusters.into_iter().zip(quotas).filter(|&(_, quota)| quota > 0) {
+            let totals = math::running_totals(rows.iter().map(weight_of));
+            self.add_triangles(train, rows, &totals, quota, rng, output);
+        }
     }
 
-    fn cluster_weights(&self, clusters: &[Vec<usize>]) -> Vec<f64> {
-        let rows: usize = clusters.iter().map(Vec::len).sum();
-        let weight = |cluster: &Vec<usize>| match self.cluster_weight {
+    fn cluster(&self, train: &Train, sides: &Sides) -> Vec<Vec<usize>> {
+        let Sides { class, own, rest } = sides;
+        if own.len() == 1 {
+            return vec![own.clone()];
+        }
+        let x = &train.data.x;
+        let task = Task::start("clustering", 2 * own.len() + rest.len());
+        let typical_distance = task.step(own.len(), || {
+            let key = [*class, self.noise_votes];
+            train.shared("mean median distance", &key, 0, || mean_median_distance(x, own))
+        });
+        let height = self.f * *typical_distance;
+        let guards = task.step(rest.len(), || average_linkage(x, rest, height, MEMORY_BYTES));
+        guarded_linkage(x, own, &guards, height, MEMORY_BYTES)
+    }
+
+    fn cluster_weights(&self, clusters: &[&Vec<usize>]) -> Vec<f64> {
+        let rows: usize = clusters.iter().map(|rows| rows.len()).sum();
+        let weight = |cluster: &&Vec<usize>| match self.cluster_weight {
             ClusterWeight::Complement => (rows - cluster.len()) as f64,
             ClusterWeight::Inverse => 1.0 / cluster.len() as f64,
         };
         clusters.iter().map(weight).collect()
     }
 
-    fn seed_weights(&self, x: &Matrix, own: &[usize], rest: &[usize]) -> Vec<f64> {
+    fn seed_weights(&self, train: &Train, sides: &Sides) -> Vec<f64> {
+        let Sides { class, own, rest } = sides;
+        let x = &train.data.x;
         let nearest =
-            Neighbors::between(Rows::new(x, rest), Rows::new(x, own), self.k, Norm::Euclidean);
+            train.shared("nearest opponents", &[*class, self.noise_votes], self.k, || {
+                Neighbors::between(Rows::new(x, rest), Rows::new(x, own), self.k, Norm::Euclidean)
+            });
         let inverse = |distance: f64| 1.0 / distance.max(1e-12);
         let weight = |(member, &row): (usize, &usize)| {
-            let distances = nearest
-                .of(member, self.k)
-                .iter()
-                .map(|&other| Norm::Euclidean.distance(x.row(row), x.row(other as usize)));
+            let distance_to =
+                |&other: &u32| Norm::Euclidean.distance(x.row(row), x.row(other as usize));
+            let distances = nearest.of(member, self.k).iter().map(distance_to);
             match self.seed_weight {
                 SeedWeight::InverseSum => inverse(distances.sum()),
                 SeedWeight::SumOfInverses => distances.map(inverse).sum(),
@@ -184,11 +207,11 @@ impl AgnesSmote {
         let x = &train.data.x;
         let partners = Neighbors::within(x, rows, rows, self.k, Norm::Euclidean);
         while count > 0 {
+            progress::checkpoint();
             let seed = rng.weighted(seed_totals);
             let mut corners = vec![rows[seed]];
-            corners.extend(
-                rng.sample(partners.of(seed, self.k), 2).into_iter().map(|row| row as usize),
-            );
+            let others = rng.sample(partners.of(seed, self.k), 2);
+            corners.extend(others.into_iter().map(|row| row as usize));
             let centroid = x.mean(&corners);
             for _ in 0..corners.len().min(count) {
                 towards(output.add(train, &corners), &centroid, rng.unit());
@@ -202,7 +225,9 @@ impl AgnesSmote {
 /// The mean, over the rows, of each one's median distance to the others.
 fn mean_median_distance(x: &Matrix, rows: &[usize]) -> f64 {
     let points = ColumnMajor::new(Rows::new(x, rows));
+    let task = Task::start("measuring distances", rows.len());
     let median = |position: usize| {
+        task.advance(1);
         let mut distances = vec![0.0; rows.len()];
         points.add_distances(&[x.row(rows[position])], &mut distances);
         distances.swap_remove(position);

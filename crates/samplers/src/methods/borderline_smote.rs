@@ -1,6 +1,6 @@
 use crate::steps::interpolate::Interpolator;
 use crate::{Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
 base::parameters! {
@@ -23,13 +23,16 @@ base::parameters! {
 impl Sampler for BorderlineSmote {
     const NAME: &'static str = "borderline-smote";
     const TITLE: &'static str = "Borderline-SMOTE";
+    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
+        "H. Han and W.-Y. Wang and B.-H. Mao",
+        "Borderline-SMOTE: a new over-sampling method in imbalanced data sets learning",
+        "Advances in Intelligent Computing",
+        2005,
+    ));
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
-        train
-            .shortfalls(targets)
-            .into_iter()
-            .for_each(|(class, count)| smote.along_border(class, count, self.m));
+        train.grow_classes(targets, |class, count| smote.along_border(class, count, self.m));
         Ok(smote.output)
     }
 }

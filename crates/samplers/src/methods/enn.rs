@@ -1,6 +1,6 @@
 use crate::steps::clean::{self, Classes};
 use crate::{Effect, Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
 base::choice! {
@@ -26,7 +26,7 @@ base::parameters! {
         k: usize = 3 => Bounds::NEIGHBOURS,
         /// A row goes if it is `outvoted`, or if `any` neighbour disagrees, as in imbalanced-learn.
         rule: Rule = Rule::Outvoted,
-        /// `larger` spares the smallest class; `auto` is `all` after another sampler, else `larger`.
+        /// `larger` spares the smallest class; `auto` is `all` after another sampler or with a caller's targets, else `larger`.
         classes: Classes = Classes::Auto,
     }
 }
@@ -35,26 +35,30 @@ impl Sampler for Enn {
     const NAME: &'static str = "enn";
     const TITLE: &'static str = "ENN";
     const EFFECT: Effect = Effect::Cleans;
+    const REFERENCE: Option<Reference> = Some(Reference::article(
+        "D. Wilson",
+        "Asymptotic properties of nearest neighbor rules using edited data",
+        "IEEE Transactions on Systems, Man, and Cybernetics",
+        1972,
+    ));
 
     fn targets(&self, _: &[usize], _: Option<f64>) -> Vec<usize> {
         Vec::new()
     }
 
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
-        let (y, nearest) = (&train.data.y, train.neighbors(self.k));
-        let smallest = train
-            .classes_by_size()
-            .into_iter()
-            .min_by_key(|&class| (train.members[class].len(), class));
+        let y = &train.data.y;
+        let nearest = train.neighbors(self.k);
+        let present = train.classes_by_size().into_iter();
+        let smallest = present.min_by_key(|&class| (train.members[class].len(), class));
         let spared = smallest.filter(|_| !self.classes.means_all(train, targets));
-        Ok(clean::remove(train, targets, |row| {
-            let around = nearest.of(row, self.k);
-            let strangers = train.count_strangers(y[row], around);
-            let outvoted_by =
-                |&other: &u32| train.count_strangers(y[other as usize], around) < strangers;
-            spared != Some(y[row])
-                && strangers > 0
-                && (self.rule == Rule::AnyDissent || around.iter().any(outvoted_by))
-        }))
+        let is_misclassified = |row: usize| {
+            let voters = nearest.of(row, self.k);
+            let votes_against = |row: usize| train.count_outside(y[row], voters);
+            let dissent = votes_against(row);
+            let has_more_votes = |&voter: &u32| votes_against(voter as usize) < dissent;
+            dissent > 0 && (self.rule == Rule::AnyDissent || voters.iter().any(has_more_votes))
+        };
+        Ok(clean::remove(train, targets, |row| spared != Some(y[row]) && is_misclassified(row)))
     }
 }

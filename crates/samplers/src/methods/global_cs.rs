@@ -1,4 +1,5 @@
 use crate::{Resampled, Sampler, Train};
+use base::params::Reference;
 use base::{Result, Seed};
 
 base::parameters! {
@@ -16,6 +17,12 @@ base::parameters! {
 impl Sampler for GlobalCs {
     const NAME: &'static str = "global-cs";
     const TITLE: &'static str = "Global-CS";
+    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
+        "Z. Zhou and X. Liu",
+        "On multi-class cost-sensitive learning",
+        "Proceedings of the 21st National Conference on Artificial Intelligence",
+        2006,
+    ));
 
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
         let mut output = Resampled::start(train, targets);

@@ -1,6 +1,7 @@
 use crate::{Resampled, Sampler, Train};
 use base::math::exp_f32;
 use base::params::Bounds;
+use base::progress::Task;
 use base::{Matrix, Result, Rng, Seed};
 use neighbors::{Neighbors, Norm};
 use rayon::prelude::*;
@@ -34,59 +35,65 @@ impl Sampler for McRbo {
     const TITLE: &'static str = "MC-RBO";
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
-        let (mut output, order, varying) =
-            (Resampled::start(train, targets), train.classes_by_size(), train.varying_columns());
-        let axes: Vec<usize> = (0..varying.len()).filter(|&column| varying[column]).collect();
-        for (turn, &class) in order
-            .iter()
-            .enumerate()
-            .filter(|&(_, &class)| targets[class] > train.members[class].len())
-        {
-            let (seed, own, members) =
-                (seed.child("class", class), &train.members[class], output.data.rows_by_class());
-            let (mut rng, mut rows) = (seed.rng(), own.clone());
+        let mut output = Resampled::start(train, targets);
+        let order = train.classes_by_size();
+        let lacking = |class: usize| targets[class].saturating_sub(train.members[class].len());
+        let task = Task::start("oversampling", order.iter().map(|&class| lacking(class)).sum());
+        for (turn, &class) in order.iter().enumerate().filter(|&(_, &class)| lacking(class) > 0) {
+            let seed = seed.child("class", class);
+            let mut rng = seed.rng();
+            let members = output.data.rows_by_class();
+            let own = &train.members[class];
+            let mut rows = own.clone();
             for &ahead in &order[..turn] {
-                rows.extend(
-                    (0..(train.members[order[0]].len() / turn).max(1))
-                        .map(|_| rng.pick(&members[ahead])),
-                );
+                let each = (train.members[order[0]].len() / turn).max(1);
+                rows.extend((0..each).map(|_| rng.pick(&members[ahead])));
             }
-            // The class itself comes first in this matrix.
             let x = output.data.x.select(&rows);
-            let nearest = Neighbors::within(
-                &x,
-                &x.all_rows(),
-                &(0..own.len()).collect::<Vec<_>>(),
-                self.k,
-                Norm::Manhattan,
-            );
-            let new_row = |number: usize| {
-                let mut rng = seed.child("row", number).rng();
-                let member = rng.below(own.len());
-                let local: Vec<usize> = [member]
-                    .into_iter()
-                    .chain(nearest.of(member, self.k).iter().map(|&row| row as usize))
-                    .collect();
-                let moves =
-                    walk(Field::new(self, &x, &local, own.len()), &axes, self.trials, &mut rng);
-                (own[member], moves)
-            };
-            let walks: Vec<(usize, Vec<i32>)> =
-                (0..targets[class] - own.len()).into_par_iter().map(new_row).collect();
-            for (seed, moves) in walks {
-                output
-                    .add(train, &[seed])
-                    .iter_mut()
-                    .zip(moves)
-                    .for_each(|(value, moves)| *value += self.step * f64::from(moves));
+            let count = lacking(class);
+            for walk in task.step(count, || self.walks(train, &x, own.len(), count, seed)) {
+                let row = output.add(train, &[own[walk.start]]);
+                for (value, steps) in row.iter_mut().zip(walk.steps) {
+                    *value += self.step * f64::from(steps);
+                }
             }
         }
         Ok(output)
     }
 }
 
-/// The rows near one seed, a lane each, in units of gamma and relative to the seed.
-struct Field {
+struct Walk {
+    /// The seed's position in its class.
+    start: usize,
+    /// The net steps along each column.
+    steps: Vec<i32>,
+}
+
+impl McRbo {
+    /// `count` walks from the first `own` rows of `x`, which the other rows oppose.
+    fn walks(&self, train: &Train, x: &Matrix, own: usize, count: usize, seed: Seed) -> Vec<Walk> {
+        let varying = train.varying_columns();
+        let axes: Vec<usize> = (0..varying.len()).filter(|&column| varying[column]).collect();
+        let rows = x.all_rows();
+        let nearest = Neighbors::within(x, &rows, &rows[..own], self.k, Norm::Manhattan);
+        let task = Task::start("adding rows", count);
+        let walk = |number: usize| {
+            let mut rng = seed.child("row", number).rng();
+            let start = rng.below(own);
+            let mut local = vec![start];
+            local.extend(nearest.of(start, self.k).iter().map(|&row| row as usize));
+            let potential = Potential::new(self, x, &local, own);
+            let steps = descend(potential, &axes, self.trials, &mut rng);
+            task.advance(1);
+            Walk { start, steps }
+        };
+        (0..count).into_par_iter().map(walk).collect()
+    }
+}
+
+/// The mutual class potential of the rows near one seed. They take a lane each, in units of gamma
+/// and relative to the seed.
+struct Potential {
     step: f32,
     /// Per column, the blocks of lanes.
     offsets: Vec<[f32; LANES]>,
@@ -95,40 +102,41 @@ struct Field {
     distances: Vec<[f32; LANES]>,
 }
 
-impl Field {
+impl Potential {
     /// `local` starts with the seed. Rows below `own` are of its class.
     fn new(rbo: &McRbo, x: &Matrix, local: &[usize], own: usize) -> Self {
         let blocks = local.len().div_ceil(LANES);
         let zeros = |count| vec![[0.0; LANES]; count];
-        let mut field = Self {
+        let mut potential = Self {
             step: (rbo.step / rbo.gamma) as f32,
             offsets: zeros(blocks * x.columns()),
             signs: zeros(blocks),
             distances: zeros(blocks),
         };
         for (place, &row) in local.iter().enumerate() {
-            let (block, lane) = (place / LANES, place % LANES);
-            field.signs[block][lane] = if row < own { -1.0 } else { 1.0 };
+            let block = place / LANES;
+            let lane = place % LANES;
+            potential.signs[block][lane] = if row < own { -1.0 } else { 1.0 };
             for (column, (value, origin)) in x.row(row).iter().zip(x.row(local[0])).enumerate() {
                 let offset = ((value - origin) / rbo.gamma).clamp(-1e9, 1e9) as f32;
-                field.offsets[column * blocks + block][lane] = offset;
-                field.distances[block][lane] += offset.abs();
+                potential.offsets[column * blocks + block][lane] = offset;
+                potential.distances[block][lane] += offset.abs();
             }
         }
-        field
+        potential
     }
 
     /// The size of the potential after a move from `from` to `to` steps along one column, which
     /// changes one term of each distance. Leaves the new distances in `moved`.
     #[inline(always)]
-    fn potential(&self, column: usize, [from, to]: [i32; 2], moved: &mut [[f32; LANES]]) -> f32 {
-        let (from, to, mut sums) = (from as f32 * self.step, to as f32 * self.step, [0.0; LANES]);
+    fn after_move(&self, column: usize, [from, to]: [i32; 2], moved: &mut [[f32; LANES]]) -> f32 {
+        let from = from as f32 * self.step;
+        let to = to as f32 * self.step;
+        let mut sums = [0.0; LANES];
         for (block, moved) in moved.iter_mut().enumerate() {
-            let (offsets, signs, mut distances) = (
-                self.offsets[column * self.signs.len() + block],
-                self.signs[block],
-                self.distances[block],
-            );
+            let offsets = self.offsets[column * self.signs.len() + block];
+            let signs = self.signs[block];
+            let mut distances = self.distances[block];
             for lane in 0..LANES {
                 distances[lane] += (offsets[lane] - to).abs() - (offsets[lane] - from).abs();
                 let square = distances[lane] * distances[lane];
@@ -145,10 +153,10 @@ impl Field {
 
 /// Descends the potential by single steps in random order. Returns the net steps per column.
 #[base::vectorise]
-fn walk(mut field: Field, axes: &[usize], trials: usize, rng: &mut Rng) -> Vec<i32> {
-    let (mut steps, mut moved) =
-        (vec![0; field.offsets.len() / field.signs.len()], field.distances.clone());
-    let mut lowest = field.potential(0, [0, 0], &mut moved);
+fn descend(mut potential: Potential, axes: &[usize], trials: usize, rng: &mut Rng) -> Vec<i32> {
+    let mut steps = vec![0; potential.offsets.len() / potential.signs.len()];
+    let mut moved = potential.distances.clone();
+    let mut lowest = potential.after_move(0, [0, 0], &mut moved);
     // The first `open` moves have not been tried from here.
     let mut moves: Vec<(usize, i32)> =
         axes.iter().flat_map(|&axis| [(axis, -1), (axis, 1)]).collect();
@@ -160,11 +168,12 @@ fn walk(mut field: Field, axes: &[usize], trials: usize, rng: &mut Rng) -> Vec<i
         moves.swap(rng.below(open), open - 1);
         open -= 1;
         let (axis, direction) = moves[open];
-        let potential = field.potential(axis, [steps[axis], steps[axis] + direction], &mut moved);
-        if potential < lowest {
-            (lowest, open) = (potential, moves.len() - 1);
+        let size = potential.after_move(axis, [steps[axis], steps[axis] + direction], &mut moved);
+        if size < lowest {
+            lowest = size;
+            open = moves.len() - 1;
             steps[axis] += direction;
-            std::mem::swap(&mut field.distances, &mut moved);
+            std::mem::swap(&mut potential.distances, &mut moved);
             let reverse = moves
                 .iter()
                 .position(|&other| other == (axis, -direction))
@@ -184,7 +193,7 @@ mod tests {
     fn a_new_row_stops_where_the_classes_weigh_the_same() {
         // Three opposing rows at 1 balance the seed at 0 where 3·exp(−(1 − x)²/γ²) = exp(−x²/γ²).
         let x = ndarray::array![[1.0], [1.0], [1.0], [0.0]];
-        let request = Request { scale: Scale::None, ..Request::default() };
+        let request = Request { scale: Scale::None, raw: true, ..Request::default() };
         let output = McRbo { gamma: 0.8, trials: 2000, ..McRbo::default() }
             .fit_resample(x.view(), &[0, 0, 0, 1], &request)
             .unwrap();

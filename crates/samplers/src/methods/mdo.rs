@@ -1,5 +1,6 @@
 use crate::{Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
+use base::progress::{self, Task};
 use base::{Matrix, Result, Rng, Seed, math, refuse};
 use nalgebra::DMatrix;
 
@@ -32,6 +33,15 @@ base::parameters! {
 impl Sampler for Mdo {
     const NAME: &'static str = "mdo";
     const TITLE: &'static str = "MDO";
+    const REFERENCE: Option<Reference> = Some(
+        Reference::article(
+            "L. Abdi and S. Hashemi",
+            "To combat multi-class imbalanced problems by means of over-sampling techniques",
+            "IEEE Transactions on Knowledge and Data Engineering",
+            2016,
+        )
+        .with_doi("10.1109/TKDE.2015.2458858"),
+    );
 
     fn check(&self) -> Result<()> {
         if self.k1 > self.k2 {
@@ -41,50 +51,64 @@ impl Sampler for Mdo {
     }
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
-        let (mut output, mut rng) = (Resampled::start(train, targets), seed.rng());
-        for (class, count) in train.shortfalls(targets) {
-            let fellows = train
-                .strangers(class, self.k2)
-                .into_iter()
-                .map(|strangers| train.clamp(self.k2) - strangers);
-            let (seeds, weights): (Vec<usize>, Vec<usize>) = train.members[class]
-                .iter()
-                .zip(fellows)
-                .filter(|&(_, fellows)| fellows >= self.k1)
-                .unzip();
-            if seeds.is_empty() {
-                output
-                    .report(class, "no row has k1 neighbours of its own class, so none was added");
-                continue;
-            }
-            let ellipsoid =
-                train.shared("ellipsoid", &seeds, 0, || Ellipsoid::fit(&train.data.x, &seeds));
-            if ellipsoid.axes.is_empty() {
-                output.report(class, "its seeds do not vary, so they were copied");
-            }
-            let totals = math::running_totals(weights.into_iter().map(|weight| weight as f64));
-            let mut direction = vec![0.0; ellipsoid.axes.len()];
-            for _ in 0..count {
-                let chosen = rng.weighted(&totals);
-                self.draw.fill(&mut direction, &mut rng);
-                add_along(
-                    output.add_row(&ellipsoid.centre, class, &[seeds[chosen]]),
-                    &ellipsoid.axes,
-                    &direction,
-                    ellipsoid.radii[chosen],
-                );
+        let mut output = Resampled::start(train, targets);
+        let mut rng = seed.rng();
+        train.grow_classes(targets, |class, count| {
+            self.oversample(train, class, count, &mut rng, &mut output);
+        });
+        Ok(output)
+    }
+}
+
+impl Mdo {
+    fn oversample(
+        &self,
+        train: &Train,
+        class: usize,
+        count: usize,
+        rng: &mut Rng,
+        output: &mut Resampled,
+    ) {
+        let mut seeds = Vec::new();
+        let mut weights = Vec::new();
+        let others = train.other_class_neighbors(class, self.k2);
+        for (&row, others) in train.members[class].iter().zip(others) {
+            let same_class = train.clamp(self.k2) - others;
+            if same_class >= self.k1 {
+                seeds.push(row);
+                weights.push(same_class as f64);
             }
         }
-        Ok(output)
+        if seeds.is_empty() {
+            return output
+                .report(class, "no row has k1 neighbours of its own class, so none was added");
+        }
+        let key: Vec<u64> = seeds.iter().map(|&row| row as u64).collect();
+        let ellipsoid = train.shared_large("ellipsoid", &key, Ellipsoid::bytes, || {
+            Ellipsoid::fit(&train.data.x, &seeds)
+        });
+        if ellipsoid.axes.is_empty() {
+            output.report(class, "its seeds do not vary, so they were copied");
+        }
+        let totals = math::running_totals(weights);
+        let mut direction = vec![0.0; ellipsoid.axes.len()];
+        let task = Task::start("adding rows", count);
+        for _ in 0..count {
+            let chosen = rng.weighted(&totals);
+            self.draw.fill(&mut direction, rng);
+            let row = output.add_row(&ellipsoid.centre, class, &[seeds[chosen]]);
+            add_along(row, &ellipsoid.axes, &direction, ellipsoid.radii[chosen]);
+            task.advance(1);
+        }
     }
 }
 
 #[base::vectorise]
 fn add_along(row: &mut [f64], axes: &[Vec<f64>], direction: &[f64], radius: f64) {
     for (axis, share) in axes.iter().zip(direction) {
-        row.iter_mut()
-            .zip(axis)
-            .for_each(|(value, component)| *value += radius * share * component);
+        for (value, component) in row.iter_mut().zip(axis) {
+            *value += radius * share * component;
+        }
     }
 }
 
@@ -99,7 +123,9 @@ impl Draw {
             (Self::Shell, direction) => {
                 direction.fill_with(|| rng.normal());
                 let length = neighbors::dot(direction, direction).sqrt();
-                direction.iter_mut().for_each(|share| *share /= length);
+                for share in direction {
+                    *share /= length;
+                }
             }
         }
     }
@@ -117,6 +143,11 @@ impl Ellipsoid {
     /// Axes with less than this share of the largest variance are rounding error.
     const FLAT: f64 = 1e-10;
 
+    /// With its key, which is as long as its radii.
+    fn bytes(&self) -> usize {
+        ((1 + self.axes.len()) * self.centre.len() + 2 * self.radii.len()) * size_of::<f64>()
+    }
+
     fn fit(x: &Matrix, seeds: &[usize]) -> Self {
         let centre = x.mean(seeds);
         let variances = x.variance(seeds, &centre);
@@ -131,6 +162,7 @@ impl Ellipsoid {
             .collect();
         // The decomposition reads the lower triangle only.
         let covariance = |i: usize, j: usize| {
+            progress::checkpoint();
             if i >= j { neighbors::dot(&offsets[i], &offsets[j]) / seeds.len() as f64 } else { 0.0 }
         };
         let eigen = DMatrix::from_fn(columns.len(), columns.len(), covariance).symmetric_eigen();
@@ -139,21 +171,21 @@ impl Ellipsoid {
             .collect();
         order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
 
-        let (mut axes, mut squared_radii) = (Vec::new(), vec![0.0; seeds.len()]);
+        let mut axes = Vec::new();
+        let mut squared_radii = vec![0.0; seeds.len()];
         for axis in order {
-            let (unit, deviation) =
-                (eigen.eigenvectors.column(axis), eigen.eigenvalues[axis].sqrt());
+            progress::checkpoint();
+            let unit = eigen.eigenvectors.column(axis);
+            let deviation = eigen.eigenvalues[axis].sqrt();
             let mut along = vec![0.0; seeds.len()];
             add_along(&mut along, &offsets, unit.as_slice(), 1.0 / deviation);
-            squared_radii
-                .iter_mut()
-                .zip(along)
-                .for_each(|(square, along)| *square += along * along);
+            for (square, along) in squared_radii.iter_mut().zip(along) {
+                *square += along * along;
+            }
             let mut full = vec![0.0; x.columns()];
-            columns
-                .iter()
-                .zip(unit)
-                .for_each(|(&column, component)| full[column] = component * deviation);
+            for (&column, component) in columns.iter().zip(unit) {
+                full[column] = component * deviation;
+            }
             axes.push(full);
         }
         Self { centre, axes, radii: squared_radii.into_iter().map(f64::sqrt).collect() }

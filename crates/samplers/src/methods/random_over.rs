@@ -18,7 +18,8 @@ impl Sampler for RandomOver {
     const TITLE: &'static str = "Random Over";
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
-        let (mut output, mut rng) = (Resampled::start(train, targets), seed.rng());
+        let mut output = Resampled::start(train, targets);
+        let mut rng = seed.rng();
         for (class, count) in train.shortfalls(targets) {
             for _ in 0..count {
                 output.add(train, &[rng.pick(&train.members[class])]);

@@ -19,10 +19,13 @@ impl Sampler for RandomUnder {
     const EFFECT: Effect = Effect::Removes;
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
-        let (mut output, mut rng) = (Resampled::start(train, targets), seed.rng());
+        let mut output = Resampled::start(train, targets);
+        let mut rng = seed.rng();
         let mut keep = vec![false; train.data.y.len()];
         for (rows, &target) in train.members.iter().zip(targets) {
-            rng.sample(rows, target).into_iter().for_each(|row| keep[row] = true);
+            for row in rng.sample(rows, target) {
+                keep[row] = true;
+            }
         }
         output.retain(keep);
         Ok(output)

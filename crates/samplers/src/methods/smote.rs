@@ -1,6 +1,6 @@
 use crate::steps::interpolate::Interpolator;
 use crate::{Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
 base::parameters! {
@@ -21,10 +21,16 @@ base::parameters! {
 impl Sampler for Smote {
     const NAME: &'static str = "smote";
     const TITLE: &'static str = "SMOTE";
+    const REFERENCE: Option<Reference> = Some(Reference::article(
+        "N. V. Chawla and K. W. Bowyer and L. O. Hall and W. P. Kegelmeyer",
+        "SMOTE: synthetic minority over-sampling technique",
+        "Journal of Artificial Intelligence Research",
+        2002,
+    ));
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
-        train.shortfalls(targets).into_iter().for_each(|(class, count)| smote.evenly(class, count));
+        train.grow_classes(targets, |class, count| smote.evenly(class, count));
         Ok(smote.output)
     }
 }

@@ -1,5 +1,5 @@
 use crate::{Enn, Resampled, Sampler, Smote, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
 base::parameters! {
@@ -20,6 +20,16 @@ base::parameters! {
 impl Sampler for SmoteEnn {
     const NAME: &'static str = "smote-enn";
     const TITLE: &'static str = "SMOTE-ENN";
+    const REFERENCE: Option<Reference> = Some(
+        Reference::article(
+            "G. E. A. P. A. Batista and R. C. Prati and M. C. Monard",
+            "A study of the behavior of several methods for balancing machine learning \
+             training data",
+            "ACM SIGKDD Explorations Newsletter",
+            2004,
+        )
+        .with_doi("10.1145/1007730.1007735"),
+    );
 
     fn meets_targets(&self) -> bool {
         false

@@ -1,5 +1,5 @@
 use crate::{Resampled, Sampler, Smote, Tomek, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
 base::parameters! {
@@ -20,6 +20,12 @@ base::parameters! {
 impl Sampler for SmoteTomek {
     const NAME: &'static str = "smote-tomek";
     const TITLE: &'static str = "SMOTE-Tomek";
+    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
+        "G. Batista and B. Bazzan and M. Monard",
+        "Balancing training data for automated annotation of keywords: a case study",
+        "WOB",
+        2003,
+    ));
 
     fn meets_targets(&self) -> bool {
         false

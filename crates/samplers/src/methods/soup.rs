@@ -1,7 +1,9 @@
 use crate::{Effect, Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
+use base::progress::Task;
 use base::{Labelled, Result, Seed, math};
 use neighbors::{Neighbors, Norm};
+use std::cmp::Reverse;
 
 base::parameters! {
     /// Brings all classes to a middle size: large ones lose their least safe rows, and small ones
@@ -23,6 +25,13 @@ impl Sampler for Soup {
     const NAME: &'static str = "soup";
     const TITLE: &'static str = "SOUP";
     const EFFECT: Effect = Effect::Resizes;
+    const REFERENCE: Option<Reference> = Some(Reference::article(
+        "M. Janicka and M. Lango and J. Stefanowski",
+        "Using information on class interrelations to improve classification of \
+         multi-class imbalanced data: a new resampling algorithm",
+        "International Journal of Applied Mathematics and Computer Science",
+        2019,
+    ));
 
     fn targets(&self, counts: &[usize], _: Option<f64>) -> Vec<usize> {
         let mut sizes: Vec<f64> =
@@ -30,10 +39,9 @@ impl Sampler for Soup {
         let median = math::median(&mut sizes);
         let (smaller, larger): (Vec<f64>, Vec<f64>) =
             sizes.iter().filter(|&&size| size != median).partition(|&&size| size < median);
-        let middle = match (
-            smaller.iter().copied().reduce(f64::max),
-            larger.iter().copied().reduce(f64::min),
-        ) {
+        let largest_below = smaller.iter().copied().reduce(f64::max);
+        let smallest_above = larger.iter().copied().reduce(f64::min);
+        let middle = match (largest_below, smallest_above) {
             (Some(below), Some(above)) => below.midpoint(above),
             (None, None) => median,
             _ => smaller.iter().chain(&larger).sum::<f64>() / (smaller.len() + larger.len()) as f64,
@@ -42,20 +50,25 @@ impl Sampler for Soup {
     }
 
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
-        let (mut output, mut order) = (Resampled::start(train, targets), train.classes_by_size());
-        for &class in order.iter().filter(|&&class| train.members[class].len() > targets[class]) {
+        let mut output = Resampled::start(train, targets);
+        let task = Task::start("resizing classes", train.data.y.len());
+        let size = |class: usize| train.members[class].len();
+        let mut order = train.classes_by_size();
+        for &class in order.iter().filter(|&&class| size(class) > targets[class]) {
+            let mut rows = task.step(size(class), || self.safety_levels(&output.data, class));
+            rows.sort_by_key(|row| row.safety);
             let mut keep = vec![true; output.data.y.len()];
-            let riskiest_first = self.by_safety(&output.data, class, 1.0);
-            riskiest_first[..riskiest_first.len() - targets[class]]
-                .iter()
-                .for_each(|&row| keep[row] = false);
+            for least_safe in &rows[..rows.len() - targets[class]] {
+                keep[least_safe.row] = false;
+            }
             output.retain(keep);
         }
-        order.sort_by_key(|&class| train.members[class].len());
-        for &class in order.iter().filter(|&&class| train.members[class].len() < targets[class]) {
-            let safest_first = self.by_safety(&output.data, class, -1.0);
-            for &row in safest_first.iter().cycle().take(targets[class] - safest_first.len()) {
-                let source = output.origins[row].parents().next();
+        order.sort_by_key(|&class| size(class));
+        for &class in order.iter().filter(|&&class| size(class) < targets[class]) {
+            let mut rows = task.step(size(class), || self.safety_levels(&output.data, class));
+            rows.sort_by_key(|row| Reverse(row.safety));
+            for safest in rows.iter().cycle().take(targets[class] - rows.len()) {
+                let source = output.origins[safest.row].parents().next();
                 output.add(train, source.as_slice());
             }
         }
@@ -63,25 +76,28 @@ impl Sampler for Soup {
     }
 }
 
+struct SafetyLevel {
+    row: usize,
+    /// In whole numbers, so that the order of the neighbours cannot break a tie.
+    safety: u64,
+}
+
 impl Soup {
-    /// The rows of a class by `direction` times their safety, and then in order. A row is safe among
-    /// classes whose size is like that of its own.
-    fn by_safety(&self, data: &Labelled, class: usize, direction: f64) -> Vec<usize> {
-        let (sizes, rows) = (data.class_counts(), data.rows_by_class().swap_remove(class));
+    /// For the rows of a class, in order. A row is safe among classes whose size is like that of its own.
+    fn safety_levels(&self, data: &Labelled, class: usize) -> Vec<SafetyLevel> {
+        let sizes = data.class_counts();
+        let rows = data.rows_by_class().swap_remove(class);
         let nearest =
             Neighbors::within(&data.x, &data.x.all_rows(), &rows, self.k, Norm::Euclidean);
-        let likeness = |&other: &u32| {
+        let similarity = |&other: &u32| {
             let size = sizes[data.y[other as usize]];
-            // In whole numbers, so that the order of the neighbours cannot break a tie.
             ((size.min(sizes[class]) as u64) << 32) / size.max(sizes[class]) as u64
         };
-        let safety = |member: usize| {
-            direction * nearest.of(member, self.k).iter().map(likeness).sum::<u64>() as f64
+        let level = |(member, row)| SafetyLevel {
+            row,
+            safety: nearest.of(member, self.k).iter().map(similarity).sum(),
         };
-        let mut ranked: Vec<(f64, usize)> =
-            rows.iter().enumerate().map(|(member, &row)| (safety(member), row)).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.into_iter().map(|(_, row)| row).collect()
+        rows.into_iter().enumerate().map(level).collect()
     }
 }
 

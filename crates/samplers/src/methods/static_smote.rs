@@ -1,7 +1,7 @@
 use crate::sampler::percent_of;
 use crate::steps::interpolate::Interpolator;
 use crate::{Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
 base::choice! {
@@ -31,6 +31,12 @@ base::parameters! {
 impl Sampler for StaticSmote {
     const NAME: &'static str = "s-smote";
     const TITLE: &'static str = "Static-SMOTE";
+    const REFERENCE: Option<Reference> = Some(Reference::article(
+        "F. Fernández-Navarro and C. Hervás-Martínez and P. Antonio Gutiérrez",
+        "A dynamic over-sampling procedure based on sensitivity for multi-class problems",
+        "Pattern Recognition",
+        2011,
+    ));
 
     fn targets(&self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
         let largest = counts.iter().copied().max().unwrap_or(0);
@@ -48,12 +54,10 @@ impl Sampler for StaticSmote {
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut smote = Interpolator::new(train, targets, self.k, seed.rng());
-        for (class, count) in train.shortfalls(targets) {
-            match self.seeds {
-                Seeds::All => smote.evenly(class, count),
-                Seeds::Borderline => smote.along_border(class, count, 10),
-            }
-        }
+        train.grow_classes(targets, |class, count| match self.seeds {
+            Seeds::All => smote.evenly(class, count),
+            Seeds::Borderline => smote.along_border(class, count, 10),
+        });
         Ok(smote.output)
     }
 }

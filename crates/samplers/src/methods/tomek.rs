@@ -1,5 +1,6 @@
 use crate::steps::clean::{self, Classes};
 use crate::{Effect, Resampled, Sampler, Train};
+use base::params::Reference;
 use base::{Result, Seed};
 
 base::parameters! {
@@ -12,7 +13,7 @@ base::parameters! {
     /// assert!(resampled.y.len() < 50);
     /// ```
     pub struct Tomek {
-        /// `larger` removes only the larger class's end; `auto` is `all` after another sampler, else `larger`.
+        /// `larger` removes only the larger class's end; `auto` is `all` after another sampler or with a caller's targets, else `larger`.
         classes: Classes = Classes::Auto,
     }
 }
@@ -21,21 +22,28 @@ impl Sampler for Tomek {
     const NAME: &'static str = "tomek";
     const TITLE: &'static str = "Tomek";
     const EFFECT: Effect = Effect::Cleans;
+    const REFERENCE: Option<Reference> = Some(Reference::article(
+        "I. Tomek",
+        "Two modifications of CNN",
+        "IEEE Transactions on Systems, Man, and Cybernetics",
+        1976,
+    ));
 
     fn targets(&self, _: &[usize], _: Option<f64>) -> Vec<usize> {
         Vec::new()
     }
 
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
-        let (y, nearest, both_ends) =
-            (&train.data.y, train.neighbors(1), self.classes.means_all(train, targets));
-        let size = |row: usize| train.members[y[row]].len();
+        let y = &train.data.y;
+        let neighbors = train.neighbors(1);
+        let nearest = |row: usize| neighbors.of(row, 1).first().map(|&other| other as usize);
+        let linked_to = |row: usize| {
+            nearest(row).filter(|&other| y[other] != y[row] && nearest(other) == Some(row))
+        };
+        let both_ends = self.classes.means_all(train, targets);
+        let class_size = |row: usize| train.members[y[row]].len();
         Ok(clean::remove(train, targets, |row| {
-            nearest.of(row, 1).iter().map(|&other| other as usize).any(|other| {
-                y[other] != y[row]
-                    && nearest.of(other, 1) == [row as u32]
-                    && (both_ends || size(row) > size(other))
-            })
+            linked_to(row).is_some_and(|other| both_ends || class_size(row) > class_size(other))
         }))
     }
 }

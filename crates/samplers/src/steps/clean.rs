@@ -4,6 +4,7 @@
 //! those that are above them.
 
 use crate::{Resampled, Train};
+use base::progress;
 
 base::choice! {
     /// Which classes may lose rows.
@@ -31,7 +32,10 @@ pub fn remove(train: &Train, targets: &[usize], suspect: impl Fn(usize) -> bool)
     let is_protected = |class: usize| {
         targets.get(class).is_some_and(|&target| target >= train.members[class].len())
     };
-    let stays = |(row, &class): (usize, &usize)| is_protected(class) || !suspect(row);
+    let stays = |(row, &class): (usize, &usize)| {
+        progress::checkpoint();
+        is_protected(class) || !suspect(row)
+    };
     let mut output = Resampled::start(train, targets);
     output.retain(train.data.y.iter().enumerate().map(stays).collect());
     output

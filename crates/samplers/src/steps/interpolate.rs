@@ -1,14 +1,16 @@
-//! SMOTE's step: new rows on the segments between seeds and their nearest fellows.
+//! SMOTE's step: new rows on the segments between seeds and their nearest neighbours of the same class.
 
 use super::quota;
 use crate::{Fallback, Resampled, Train};
-use base::Rng;
+use base::{Rng, progress};
 use neighbors::{Neighbors, Norm};
 
 /// Moves `row` the given fraction of the way to `target`.
 #[inline]
 pub fn towards(row: &mut [f64], target: &[f64], fraction: f64) {
-    row.iter_mut().zip(target).for_each(|(value, target)| *value += fraction * (target - *value));
+    for (value, target) in row.iter_mut().zip(target) {
+        *value += fraction * (target - *value);
+    }
 }
 
 /// Adds SMOTE rows to one output.
@@ -38,10 +40,10 @@ impl<'a> Interpolator<'a> {
             return self.evenly(class, count);
         }
         let mut quotas = vec![0; self.train.members[class].len()];
-        border
-            .iter()
-            .zip(quota::spread(count, border.len(), &mut self.rng))
-            .for_each(|(&member, quota)| quotas[member] = quota);
+        let border_quotas = quota::spread(count, border.len(), &mut self.rng);
+        for (member, quota) in border.into_iter().zip(border_quotas) {
+            quotas[member] = quota;
+        }
         self.by_quota(class, &quotas);
     }
 
@@ -62,38 +64,28 @@ impl<'a> Interpolator<'a> {
             self.output.report(class, "no usable cluster, so plain SMOTE was used");
             return self.evenly(class, count);
         }
-        for (rows, count) in clusters
-            .iter()
-            .zip(quota::apportion(count, weights, &mut self.rng))
-            .filter(|&(_, count)| count > 0)
-        {
+        let counts = quota::apportion(count, weights, &mut self.rng);
+        for (rows, count) in clusters.iter().zip(counts).filter(|&(_, count)| count > 0) {
             let quotas = quota::spread(count, rows.len(), &mut self.rng);
-            self.add_rows(
-                rows,
-                &Neighbors::within(&self.train.data.x, rows, rows, self.k, Norm::Euclidean),
-                &quotas,
-            );
+            let partners =
+                Neighbors::within(&self.train.data.x, rows, rows, self.k, Norm::Euclidean);
+            self.add_rows(rows, &partners, &quotas);
         }
     }
 
     fn add_rows(&mut self, seeds: &[usize], partners: &Neighbors, quotas: &[usize]) {
         let data = self.train.data;
         if seeds.len() <= self.k {
-            self.output.report(
-                data.y[seeds[0]],
-                if seeds.len() == 1 { Fallback::COPIED } else { Fallback::FEWER_NEIGHBOURS },
-            );
+            self.output.report(data.y[seeds[0]], Fallback::too_few_rows(seeds.len()));
         }
         for (position, (&seed, &quota)) in seeds.iter().zip(quotas).enumerate() {
+            progress::checkpoint();
             let partners = partners.of(position, self.k);
             for _ in 0..quota {
                 let partner =
                     if partners.is_empty() { seed } else { self.rng.pick(partners) as usize };
-                towards(
-                    self.output.add(self.train, &[seed, partner]),
-                    data.x.row(partner),
-                    self.rng.unit(),
-                );
+                let row = self.output.add(self.train, &[seed, partner]);
+                towards(row, data.x.row(partner), self.rng.unit());
             }
         }
     }
@@ -102,8 +94,6 @@ impl<'a> Interpolator<'a> {
 /// Positions within the class of the rows that Borderline-SMOTE calls in danger.
 pub fn borderline_members(train: &Train, class: usize, m: usize) -> Vec<usize> {
     let m = train.clamp(m);
-    let in_danger = |(member, strangers): (usize, usize)| {
-        (2 * strangers >= m && strangers < m).then_some(member)
-    };
-    train.strangers(class, m).into_iter().enumerate().filter_map(in_danger).collect()
+    let others = train.other_class_neighbors(class, m);
+    (0..others.len()).filter(|&member| 2 * others[member] >= m && others[member] < m).collect()
 }

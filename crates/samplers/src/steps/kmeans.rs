@@ -1,6 +1,6 @@
 //! Lloyd's k-means from one k-means++ start.
 
-use base::{Matrix, Rng, math};
+use base::{Matrix, Rng, math, progress};
 use neighbors::{ColumnMajor, Rows, squared_distance};
 
 const MOST_ROUNDS: usize = 300;
@@ -13,26 +13,26 @@ pub fn kmeans(x: &Matrix, rows: &[usize], clusters: usize, rng: &mut Rng) -> Vec
     let mut centres = vec![x.row(rng.pick(rows)).to_vec()];
     nearest.offer(0, &centres[0]);
     while centres.len() < clusters && nearest.squares.iter().any(|&square| square > 0.0) {
-        let centre =
-            x.row(rows[rng.weighted(&math::running_totals(nearest.squares.iter().copied()))]);
+        let totals = math::running_totals(nearest.squares.iter().copied());
+        let centre = x.row(rows[rng.weighted(&totals)]);
         nearest.offer(centres.len(), centre);
         centres.push(centre.to_vec());
     }
-    let settled =
-        TOLERANCE * x.variance(rows, &x.mean(rows)).iter().sum::<f64>() / x.columns() as f64;
+    let total_variance: f64 = x.variance(rows, &x.mean(rows)).iter().sum();
+    let settled = TOLERANCE * total_variance / x.columns() as f64;
     for _ in 0..MOST_ROUNDS {
         let mut movement = 0.0;
-        for (centre, members) in centres
-            .iter_mut()
-            .zip(nearest.members(rows, clusters))
-            .filter(|(_, members)| !members.is_empty())
-        {
-            let mean = x.mean(&members);
-            movement += squared_distance(centre, &mean);
-            *centre = mean;
+        for (centre, members) in centres.iter_mut().zip(nearest.members(rows, clusters)) {
+            if !members.is_empty() {
+                let mean = x.mean(&members);
+                movement += squared_distance(centre, &mean);
+                *centre = mean;
+            }
         }
         nearest.squares.fill(f64::INFINITY);
-        centres.iter().enumerate().for_each(|(cluster, centre)| nearest.offer(cluster, centre));
+        for (cluster, centre) in centres.iter().enumerate() {
+            nearest.offer(cluster, centre);
+        }
         if movement <= settled {
             break;
         }
@@ -50,23 +50,25 @@ struct Assignment {
 
 impl Assignment {
     fn new(x: &Matrix, rows: &[usize]) -> Self {
-        let (clusters, squares) = (vec![0; rows.len()], vec![f64::INFINITY; rows.len()]);
         Self {
             points: ColumnMajor::new(Rows::new(x, rows)),
-            clusters,
-            offered: squares.clone(),
-            squares,
+            clusters: vec![0; rows.len()],
+            squares: vec![f64::INFINITY; rows.len()],
+            offered: vec![0.0; rows.len()],
         }
     }
 
     fn offer(&mut self, cluster: usize, centre: &[f64]) {
+        progress::checkpoint();
         self.points.squared_distances(centre, &mut self.offered);
         keep_nearer(&mut self.clusters, &mut self.squares, cluster, &self.offered);
     }
 
     fn members(&self, rows: &[usize], clusters: usize) -> Vec<Vec<usize>> {
         let mut members = base::rows_by_class(&self.clusters, clusters);
-        members.iter_mut().flatten().for_each(|position| *position = rows[*position]);
+        for position in members.iter_mut().flatten() {
+            *position = rows[*position];
+        }
         members
     }
 }
@@ -74,6 +76,8 @@ impl Assignment {
 #[base::vectorise]
 fn keep_nearer(clusters: &mut [usize], squares: &mut [f64], cluster: usize, offered: &[f64]) {
     for ((own, square), &offered) in clusters.iter_mut().zip(squares).zip(offered) {
-        (*own, *square) = if offered < *square { (cluster, offered) } else { (*own, *square) };
+        let is_nearer = offered < *square;
+        *own = if is_nearer { cluster } else { *own };
+        *square = if is_nearer { offered } else { *square };
     }
 }

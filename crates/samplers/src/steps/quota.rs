@@ -1,13 +1,15 @@
 //! Ways to share a number of new rows among seeds.
 
 use base::Rng;
+use std::cmp::Reverse;
 
 /// Equal shares, with the remainder going to distinct random seeds.
 pub fn spread(total: usize, seeds: usize, rng: &mut Rng) -> Vec<usize> {
     let mut quotas = vec![total / seeds; seeds];
-    rng.sample(&(0..seeds).collect::<Vec<_>>(), total % seeds)
-        .into_iter()
-        .for_each(|seed| quotas[seed] += 1);
+    let all: Vec<usize> = (0..seeds).collect();
+    for seed in rng.sample(&all, total % seeds) {
+        quotas[seed] += 1;
+    }
     quotas
 }
 
@@ -28,9 +30,11 @@ pub fn apportion(total: usize, weights: &[f64], rng: &mut Rng) -> Vec<usize> {
     let mut quotas: Vec<usize> = shares.iter().map(|&share| share as usize).collect();
     let mut order: Vec<usize> = (0..weights.len()).collect();
     rng.shuffle(&mut order);
-    order
-        .sort_by_cached_key(|&seed| std::cmp::Reverse((shares[seed].fract() * 1e9).round() as u64));
+    let billionths = |seed: usize| (shares[seed].fract() * 1e9).round() as u64;
+    order.sort_by_cached_key(|&seed| Reverse(billionths(seed)));
     let remainder = total - quotas.iter().sum::<usize>();
-    order[..remainder].iter().for_each(|&seed| quotas[seed] += 1);
+    for &seed in &order[..remainder] {
+        quotas[seed] += 1;
+    }
     quotas
 }

@@ -1,5 +1,6 @@
 use super::clusters::{Clusters, Profile, nearest};
 use base::Matrix;
+use base::progress::Task;
 
 /// Profiles further down the chain than this are dropped, so a long chain costs no memory.
 const HELD_LINKS: usize = 64;
@@ -18,17 +19,18 @@ struct Link {
 pub fn average_linkage(x: &Matrix, rows: &[usize], height: f64, memory: usize) -> Vec<Vec<usize>> {
     let mut clusters = Clusters::singletons(x, rows, &[], memory);
     let mut chain: Vec<Link> = Vec::new();
+    // Each merge or closing leaves one open cluster fewer.
+    let task = Task::start("clustering", rows.len());
     for start in 0..rows.len() {
         while clusters.is_open(start) {
-            let Link { cluster, distance: back, profile } = chain.pop().unwrap_or(Link {
-                cluster: start,
-                distance: f64::INFINITY,
-                profile: None,
-            });
+            let first = Link { cluster: start, distance: f64::INFINITY, profile: None };
+            let Link { cluster, distance: back, profile } = chain.pop().unwrap_or(first);
             let profile = profile.unwrap_or_else(|| clusters.profile(cluster));
             let mut distances = clusters.distances(cluster, &profile);
             // Rounding differs between the two directions of a distance, and must not close a loop.
-            chain.iter().for_each(|link| distances[link.cluster] = f64::INFINITY);
+            for link in &chain {
+                distances[link.cluster] = f64::INFINITY;
+            }
             let (next, distance) = nearest(&distances);
             if distance < back && distance <= height {
                 if let Some(far) = chain.len().checked_sub(HELD_LINKS) {
@@ -42,8 +44,10 @@ pub fn average_linkage(x: &Matrix, rows: &[usize], height: f64, memory: usize) -
                 if chain.is_empty() {
                     chain.push(Link { profile: Some(merged), ..previous });
                 }
+                task.advance(1);
             } else {
                 clusters.close(cluster);
+                task.advance(1);
             }
         }
     }

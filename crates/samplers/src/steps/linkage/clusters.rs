@@ -1,4 +1,4 @@
-use base::Matrix;
+use base::{Matrix, progress};
 use neighbors::{ColumnMajor, Rows};
 use std::sync::Arc;
 
@@ -31,6 +31,7 @@ impl<'a> Clusters<'a> {
         groups: &'a [Vec<usize>],
         memory: usize,
     ) -> Self {
+        let profile_bytes = (rows.len() + groups.len()) * size_of::<f64>();
         Self {
             x,
             rows,
@@ -40,8 +41,7 @@ impl<'a> Clusters<'a> {
             cluster_of: (0..rows.len() as u32).collect(),
             shares: vec![1.0; rows.len()],
             profiles: vec![None; rows.len()],
-            keep_from_size: (rows.len() * (rows.len() + groups.len()) * size_of::<f64>())
-                .div_ceil(memory),
+            keep_from_size: (rows.len() * profile_bytes).div_ceil(memory),
         }
     }
 
@@ -50,6 +50,7 @@ impl<'a> Clusters<'a> {
     }
 
     pub fn profile(&mut self, cluster: usize) -> Profile {
+        progress::checkpoint();
         let profile =
             self.profiles[cluster].clone().unwrap_or_else(|| Arc::new(self.measure(cluster)));
         self.remember(cluster, &profile);
@@ -80,7 +81,9 @@ impl<'a> Clusters<'a> {
     /// The mean distance from `cluster` to every cluster: infinite for itself and for merged ones.
     pub fn distances(&self, cluster: usize, profile: &[f64]) -> Vec<f64> {
         let mut sums = vec![0.0; self.rows.len()];
-        self.cluster_of.iter().zip(profile).for_each(|(&other, sum)| sums[other as usize] += sum);
+        for (&other, sum) in self.cluster_of.iter().zip(profile) {
+            sums[other as usize] += sum;
+        }
         let own = self.shares[cluster];
         for (sum, &share) in sums.iter_mut().zip(&self.shares) {
             *sum = if share > 0.0 { *sum * (share * own) } else { f64::INFINITY };
@@ -100,19 +103,25 @@ impl<'a> Clusters<'a> {
         (kept, mut profile): (usize, Profile),
         (gone, other): (usize, Profile),
     ) -> Profile {
-        (self.profiles[kept], self.profiles[gone]) = (None, None);
-        Arc::make_mut(&mut profile).iter_mut().zip(&*other).for_each(|(sum, other)| *sum += other);
+        self.profiles[kept] = None;
+        self.close(gone);
+        for (sum, other) in Arc::make_mut(&mut profile).iter_mut().zip(&*other) {
+            *sum += other;
+        }
         let moved = std::mem::take(&mut self.members[gone]);
-        moved.iter().for_each(|&position| self.cluster_of[position] = kept as u32);
+        for &position in &moved {
+            self.cluster_of[position] = kept as u32;
+        }
         self.members[kept].extend(moved);
-        (self.shares[kept], self.shares[gone]) = (1.0 / self.size(kept) as f64, 0.0);
+        self.shares[kept] = 1.0 / self.size(kept) as f64;
         self.remember(kept, &profile);
         profile
     }
 
     /// Takes a cluster out of all further distances, as no more can join it.
     pub fn close(&mut self, cluster: usize) {
-        (self.profiles[cluster], self.shares[cluster]) = (None, 0.0);
+        self.profiles[cluster] = None;
+        self.shares[cluster] = 0.0;
     }
 
     pub fn is_open(&self, cluster: usize) -> bool {
@@ -123,8 +132,12 @@ impl<'a> Clusters<'a> {
     pub fn into_rows(self) -> Vec<Vec<usize>> {
         let mut clusters: Vec<Vec<usize>> =
             self.members.into_iter().filter(|members| !members.is_empty()).collect();
-        clusters.iter_mut().flatten().for_each(|position| *position = self.rows[*position]);
-        clusters.iter_mut().for_each(|rows| rows.sort_unstable());
+        for members in &mut clusters {
+            for position in members.iter_mut() {
+                *position = self.rows[*position];
+            }
+            members.sort_unstable();
+        }
         clusters.sort_unstable();
         clusters
     }
@@ -135,8 +148,6 @@ impl<'a> Clusters<'a> {
 pub fn nearest(distances: &[f64]) -> (usize, f64) {
     // Distances are not negative, so their bits are in the same order, and integers vectorise.
     let least = distances.iter().map(|distance| distance.to_bits()).fold(u64::MAX, u64::min);
-    (
-        distances.iter().position(|distance| distance.to_bits() == least).unwrap_or(0),
-        f64::from_bits(least),
-    )
+    let position = distances.iter().position(|distance| distance.to_bits() == least);
+    (position.unwrap_or(0), f64::from_bits(least))
 }

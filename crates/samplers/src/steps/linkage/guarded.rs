@@ -24,9 +24,8 @@ pub fn guarded_linkage(
         state.near_guards.push(state.guards_near(cluster, &profile));
         state.propose(cluster, &profile);
     }
-    while let Some(Reverse(Proposal { pair: [proposer, partner], sizes, .. })) =
-        state.proposals.pop()
-    {
+    while let Some(Reverse(proposal)) = state.proposals.pop() {
+        let Proposal { pair: [proposer, partner], sizes, .. } = proposal;
         if state.clusters.size(proposer) != sizes[0] {
             continue;
         }
@@ -34,8 +33,8 @@ pub fn guarded_linkage(
         if state.clusters.size(partner) == sizes[1] {
             let other = state.clusters.profile(partner);
             profile = state.clusters.merge((proposer, profile), (partner, other));
-            (state.near_guards[proposer], state.near_guards[partner]) =
-                (state.guards_near(proposer, &profile), Vec::new());
+            state.near_guards[proposer] = state.guards_near(proposer, &profile);
+            state.near_guards[partner] = Vec::new();
         }
         state.propose(proposer, &profile);
     }
@@ -84,16 +83,15 @@ impl State<'_> {
         let allowed = |&(other, distance): &(usize, f64)| {
             distance <= self.height && !self.blocked([cluster, other], distance)
         };
-        let partner = Some(nearest(distances)).filter(allowed).or_else(|| {
-            let closer = |best: Option<(usize, f64)>, next: (usize, f64)| {
-                if best.is_none_or(|best| next.1 < best.1) && allowed(&next) {
-                    Some(next)
-                } else {
-                    best
+        let mut partner = Some(nearest(distances)).filter(allowed);
+        if partner.is_none() {
+            for (other, &distance) in distances.iter().enumerate() {
+                let is_nearer = partner.is_none_or(|(_, least)| distance < least);
+                if is_nearer && allowed(&(other, distance)) {
+                    partner = Some((other, distance));
                 }
-            };
-            distances.iter().copied().enumerate().fold(None, closer)
-        });
+            }
+        }
         if let Some((partner, distance)) = partner {
             let pair = [cluster, partner];
             self.proposals.push(Reverse(Proposal {
