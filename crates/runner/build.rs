@@ -1,4 +1,5 @@
-//! Hashes the code that every cell depends on, and embeds the shipped experiments.
+//! Hashes the code that every cell depends on, and embeds the methods' files and the shipped
+//! experiments.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -21,6 +22,8 @@ const SHARED_CODE: &[&str] = &[
     "src/engine/search.rs",
     "src/engine/split.rs",
 ];
+/// The crates with a `methods/` folder, whose files go into those methods' cache keys.
+const METHOD_CRATES: &[&str] = &["classifiers", "samplers"];
 const EXPERIMENTS: &str = "../../experiments";
 
 fn files(root: &str) -> impl Iterator<Item = PathBuf> {
@@ -44,21 +47,49 @@ fn main() {
     }
     println!("cargo::rustc-env=SHARED_CODE_HASH={}", hasher.finalize());
 
+    embed_method_files();
+    embed_experiments();
+}
+
+fn embed_method_files() {
+    let mut entries = String::new();
+    for name in METHOD_CRATES {
+        let folder = format!("../{name}/src/methods");
+        for file in files(&folder) {
+            let path = relative(&file, &folder);
+            // Editors keep their swap files and backups beside the sources.
+            if path.ends_with('~') || path.split('/').any(|part| part.starts_with(['.', '#'])) {
+                continue;
+            }
+            let content = format!("include_bytes!({:?})", absolute(&file));
+            entries += &format!(
+                "MethodFile {{ crate_name: {name:?}, path: {path:?}, content: {content} }},"
+            );
+        }
+    }
+    write_slice("method_files.rs", &entries);
+}
+
+fn embed_experiments() {
     let is_shipped = |path: &PathBuf| {
         path.extension().is_some_and(|extension| extension == "toml" || extension == "csv")
     };
     let entry = |path: PathBuf| {
-        let name = path
-            .strip_prefix(EXPERIMENTS)
-            .expect("under the root")
-            .to_string_lossy()
-            .replace('\\', "/");
-        format!("({name:?}, include_str!({:?})),", fs::canonicalize(&path).expect("a listed file"))
+        format!("({:?}, include_str!({:?})),", relative(&path, EXPERIMENTS), absolute(&path))
     };
     let entries: String = files(EXPERIMENTS).filter(is_shipped).map(entry).collect();
-    fs::write(
-        Path::new(&env::var("OUT_DIR").expect("set by cargo")).join("shipped.rs"),
-        format!("&[{entries}]"),
-    )
-    .expect("a writable OUT_DIR");
+    write_slice("shipped.rs", &entries);
+}
+
+fn relative(path: &Path, root: &str) -> String {
+    path.strip_prefix(root).expect("under the root").to_string_lossy().replace('\\', "/")
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    fs::canonicalize(path).expect("a listed file")
+}
+
+fn write_slice(name: &str, entries: &str) {
+    let path = Path::new(&env::var("OUT_DIR").expect("set by cargo")).join(name);
+    fs::write(path, format!("&[{entries}]")).expect("a writable OUT_DIR");
 }

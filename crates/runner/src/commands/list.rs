@@ -1,6 +1,6 @@
 use crate::{Registry, shipped};
 use base::Result;
-use base::params::About;
+use base::params::{About, Kind};
 use data::builtin;
 use itertools::Itertools;
 use metrics::Metric;
@@ -15,8 +15,9 @@ pub fn run(registry: &Registry) -> Result<()> {
         for (name, _) in suite.sets {
             let dataset = builtin::load(name)?;
             let sizes = dataset.class_counts().into_iter().sorted().rev().collect_vec();
-            let (rows, features, classes) =
-                (dataset.labels.len(), dataset.features.len(), sizes.len());
+            let rows = dataset.labels.len();
+            let features = dataset.features.len();
+            let classes = sizes.len();
             let imbalance = sizes[0] as f64 / sizes[classes - 1] as f64;
             text += &format!(
                 "  {name:<16} {rows:>5} {features:>9} {classes:>8} {imbalance:>7.2}  {}\n",
@@ -42,18 +43,33 @@ fn methods<'a>(heading: &str, methods: impl Iterator<Item = &'a About>) -> Strin
     let mut text = format!("{heading}\n");
     for about in methods {
         text += &format!("  {:<18} {}\n", about.name, about.summary);
+        if let Some(reference) = &about.reference {
+            text += &format!("  {:<18} {}\n", "", reference.citation());
+        }
         for param in &about.params {
-            let choices = if let base::params::Kind::Choice(names) = param.kind {
-                format!(" [{}]", names.join(", "))
-            } else {
-                String::new()
+            let setting = format!("{} = {}", param.name, param.default);
+            let choices = match param.kind {
+                Kind::Choice(names) => format!(" [{}]", names.join(", ")),
+                _ => String::new(),
             };
-            text += &format!(
-                "      {:<30} {}{choices}\n",
-                format!("{} = {}", param.name, param.default),
-                param.help
-            );
+            text += &format!("      {setting:<30} {}{choices}\n", param.help);
         }
     }
     text + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_method_is_listed_with_its_paper() {
+        let smote = Registry::builtin().sampler("smote").unwrap().about;
+        let text = methods("Samplers", [&smote].into_iter());
+        let citation = text.lines().nth(2).unwrap().trim();
+        assert!(
+            citation
+                .starts_with("N. V. Chawla, K. W. Bowyer, L. O. Hall and W. P. Kegelmeyer (2002).")
+        );
+    }
 }

@@ -1,0 +1,107 @@
+//! Methods by name, and their parts of cache keys.
+
+mod code;
+mod fingerprint;
+mod probe;
+
+use base::params::About;
+use base::{Result, refuse, unknown};
+use classifiers::{Classifier, ClassifierEntry};
+use records::Key;
+use samplers::{Sampler, SamplerEntry};
+use std::sync::Arc;
+
+/// Loads methods that are written in Python, by `module:Class`.
+pub trait Foreign: Send + Sync {
+    fn sampler(&self, path: &str) -> Result<SamplerEntry>;
+    fn classifier(&self, path: &str) -> Result<ClassifierEntry>;
+    /// The program and arguments that start this command line again, for a Slurm job.
+    fn command(&self) -> Vec<String>;
+}
+
+/// All of an outside method's own code, by `include_str!`: its file, or an array of that and its
+/// helper files.
+pub trait Source {
+    fn text(self) -> String;
+}
+
+impl<T: AsRef<str> + ?Sized> Source for &T {
+    fn text(self) -> String {
+        self.as_ref().to_owned()
+    }
+}
+
+impl<const FILES: usize> Source for [&str; FILES] {
+    fn text(self) -> String {
+        self.join("\n")
+    }
+}
+
+/// Every method that experiment files can name.
+#[derive(Clone)]
+pub struct Registry {
+    pub samplers: Vec<SamplerEntry>,
+    pub classifiers: Vec<ClassifierEntry>,
+    pub foreign: Option<Arc<dyn Foreign>>,
+}
+
+impl Registry {
+    pub fn builtin() -> Self {
+        Self { samplers: samplers::registry(), classifiers: classifiers::registry(), foreign: None }
+    }
+
+    /// Adds a sampler, or replaces the one of its name. `source` is its file, by `include_str!`, or
+    /// an array of that and its helper files. Cached results last until their code changes, or the
+    /// method's output on a small probe.
+    pub fn with_sampler<S: Sampler>(mut self, source: impl Source) -> Self {
+        self.samplers.retain(|entry| entry.about.name != S::NAME);
+        self.samplers.push(SamplerEntry::of::<S>(&source.text()));
+        self
+    }
+
+    /// The same for a classifier.
+    pub fn with_classifier<C: Classifier>(mut self, source: impl Source) -> Self {
+        self.classifiers.retain(|entry| entry.about.name != C::NAME);
+        self.classifiers.push(ClassifierEntry::of::<C>(&source.text()));
+        self
+    }
+
+    pub fn sampler(&self, name: &str) -> Result<SamplerEntry> {
+        match self.foreign_for(name)? {
+            Some(foreign) => foreign.sampler(name),
+            None => find("sampler", name, &self.samplers, |entry| &entry.about),
+        }
+    }
+
+    pub fn classifier(&self, name: &str) -> Result<ClassifierEntry> {
+        match self.foreign_for(name)? {
+            Some(foreign) => foreign.classifier(name),
+            None => find("classifier", name, &self.classifiers, |entry| &entry.about),
+        }
+    }
+
+    fn foreign_for(&self, name: &str) -> Result<Option<&dyn Foreign>> {
+        if name.contains(':') && self.foreign.is_none() {
+            refuse!(
+                "`{name}` is a Python method, and this program has no Python. Install the Python package \
+                 (`pip install ./crates/python` in a checkout) and run this file with `python -m skewbench`"
+            );
+        }
+        Ok(self.foreign.as_deref().filter(|_| name.contains(':')))
+    }
+
+    /// A method's part of a cache key. The first call for a method runs it on a few rows.
+    pub(crate) fn fingerprint(&self, method: &About) -> Key {
+        fingerprint::fingerprint(self, method, fingerprint::BUILT_IN)
+    }
+
+    fn abouts(&self) -> impl Iterator<Item = &About> {
+        let samplers = self.samplers.iter().map(|entry| &entry.about);
+        samplers.chain(self.classifiers.iter().map(|entry| &entry.about))
+    }
+}
+
+fn find<E: Clone>(what: &str, name: &str, entries: &[E], about: fn(&E) -> &About) -> Result<E> {
+    let found = entries.iter().find(|entry| about(entry).name == name).cloned();
+    found.ok_or_else(|| unknown(what, name, entries.iter().map(|entry| &about(entry).name)))
+}
