@@ -1,4 +1,4 @@
-//! Any bytes are read into finite numbers or refused. This reaches the ARFF, header and number parsers.
+//! Any bytes are read into finite numbers or refused. This reaches every format, and the header, number and date parsers.
 #![no_main]
 
 use data::{Dataset, Encoder, Source, Table};

@@ -33,4 +33,4 @@ pub use interpret::Purpose;
 pub use numeric::{Reader, Values};
 pub use read::Table;
 pub use source::{Decimal, Layout, Source};
-pub use write::{Destination, Lineage, Rows};
+pub use write::{Ancestry, Destination, Lineage, Rows};

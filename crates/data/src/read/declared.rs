@@ -5,8 +5,6 @@
 pub(crate) struct Declared {
     /// KEEL's first output.
     pub target: Option<String>,
-    /// The names of the [`DeclaredType::Nominal`] columns.
-    pub categorical: Vec<String>,
     /// One for each column of the table, in every format.
     pub columns: Vec<DeclaredColumn>,
 }
@@ -40,6 +38,8 @@ pub(crate) enum DeclaredRole {
     Unlisted,
     /// A data frame's unnamed index.
     RowNames,
+    /// Nested and ignored, so its cells are left empty.
+    Unread,
 }
 
 /// How a file holds one cell.

@@ -6,12 +6,14 @@ mod delimited;
 mod grid;
 mod gzip;
 mod header;
+mod parquet;
 mod shape;
 mod workbook;
 
 pub(crate) use declared::{
     CellType, Declared, DeclaredColumn, DeclaredRole, DeclaredType, Storage,
 };
+pub(crate) use workbook::is_code;
 
 use crate::{Layout, Source};
 use base::{Error, Result, limits, refuse, unknown};
@@ -20,6 +22,7 @@ use header::Header;
 use itertools::Itertools;
 use shape::Shape;
 use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 /// How files start that are packed in a way that we do not read.
@@ -33,6 +36,7 @@ const OTHER_PACKERS: [(&[u8], &str); 4] = [
 pub struct Table {
     grid: Grid,
     shape: Shape,
+    line_word: &'static str,
     number_formats: Vec<String>,
     pub names: Vec<String>,
     pub layout: Layout,
@@ -44,6 +48,8 @@ struct Contents {
     grid: Grid,
     header: Header,
     layout: Layout,
+    /// What a message calls a row of the file.
+    line_word: &'static str,
     /// Per column of the grid, in formats that declare them.
     columns: Vec<DeclaredColumn>,
     /// Which of those is the class.
@@ -58,6 +64,7 @@ impl Contents {
             grid,
             header,
             layout: Layout::default(),
+            line_word: "line",
             columns: Vec::new(),
             target: None,
             number_formats: Vec::new(),
@@ -68,6 +75,9 @@ impl Contents {
         if let Some((_, packer)) = OTHER_PACKERS.iter().find(|(start, _)| bytes.starts_with(start))
         {
             refuse!("it is packed with {packer}; unpack it, or pack it with gzip");
+        }
+        if parquet::is_parquet(bytes) {
+            return parquet::read(vec![bytes.to_vec()], &source.ignore);
         }
         if workbook::is_workbook(bytes) {
             return workbook::read(bytes, source.sheet.as_deref());
@@ -86,14 +96,13 @@ impl Table {
     /// Reads `source.path`. Errors name the file.
     pub fn read(source: &Source) -> Result<Self> {
         let path = &source.path;
-        if std::fs::metadata(path).is_ok_and(|file| file.len() > limits::FILE_BYTES) {
-            return Err(Error::reading(
-                path,
-                format!("it is past the limit of {} GiB", limits::FILE_BYTES >> 30),
-            ));
-        }
-        let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
-        Self::parse(&bytes, source).map_err(|error| error.at(path.display()))
+        let table = if path.is_dir() {
+            let parts = read_files(&parquet::parts(path)?, path)?;
+            parquet::read(parts, &source.ignore).and_then(|contents| Self::new(contents, source))
+        } else {
+            Self::parse(&read_files(std::slice::from_ref(path), path)?[0], source)
+        };
+        table.map_err(|error| error.at(path.display()))
     }
 
     pub fn parse(bytes: &[u8], source: &Source) -> Result<Self> {
@@ -101,14 +110,26 @@ impl Table {
             true => Contents::parse(&gzip::unpack(bytes, limits::FILE_BYTES)?, source)?,
             false => Contents::parse(bytes, source)?,
         };
-        let Contents { grid, header, layout, columns, target, number_formats } = contents;
+        Self::new(contents, source)
+    }
+
+    fn new(contents: Contents, source: &Source) -> Result<Self> {
+        let Contents { grid, header, layout, line_word, columns, target, number_formats } =
+            contents;
         if grid.rows() == 0 {
             refuse!("it holds no table");
         }
         let shape = Shape::new(&grid, header::find(&grid, header, source)?, layout)?;
         let names = shape.names(&grid)?;
-        let mut table =
-            Self { grid, shape, number_formats, names, layout, declared: Declared::default() };
+        let mut table = Self {
+            grid,
+            shape,
+            line_word,
+            number_formats,
+            names,
+            layout,
+            declared: Declared::default(),
+        };
         table.declared = table.declare(&columns, target);
         Ok(table)
     }
@@ -121,9 +142,6 @@ impl Table {
             if self.layout.is_workbook {
                 own.kind = workbook::column_type(self, column);
             }
-            if own.kind == Some(DeclaredType::Nominal) {
-                declared.categorical.push(self.names[column].clone());
-            }
             if target == Some(place) {
                 declared.target = Some(self.names[column].clone());
             }
@@ -133,7 +151,7 @@ impl Table {
     }
 
     pub fn rows(&self) -> usize {
-        self.grid.rows() - self.shape.first_row
+        self.shape.rows
     }
 
     /// Without padding. A spreadsheet's error, such as `#N/A`, is empty.
@@ -175,7 +193,7 @@ impl Table {
     /// A cell's place in the file, for a message.
     pub fn place(&self, row: usize, column: usize) -> String {
         let line = self.grid.line(self.shape.first_row + row);
-        format!("line {line}, column `{}`", excerpt(&self.names[column]))
+        format!("{} {line}, column `{}`", self.line_word, excerpt(&self.names[column]))
     }
 
     /// The column of this name, or failing that the only one with it in another letter case.
@@ -185,6 +203,17 @@ impl Table {
             || self.names.iter().positions(|known| same_name(known, name)).exactly_one().ok();
         exact.or_else(loose).ok_or_else(|| unknown("column", name, &self.names))
     }
+}
+
+/// The bytes of the files that make up `whole`.
+fn read_files(paths: &[PathBuf], whole: &Path) -> Result<Vec<Vec<u8>>> {
+    let size: u64 = paths.iter().flat_map(std::fs::metadata).map(|file| file.len()).sum();
+    if size > limits::FILE_BYTES {
+        let cause = format!("it is past the limit of {} GiB", limits::FILE_BYTES >> 30);
+        return Err(Error::reading(whole, cause));
+    }
+    let read = |path: &PathBuf| std::fs::read(path).map_err(|cause| Error::reading(path, cause));
+    paths.iter().map(read).collect()
 }
 
 fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {

@@ -15,7 +15,7 @@ const ZIP: &[u8] = b"PK\x03\x04";
 const OLD_OFFICE: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// A spreadsheet's numbers end at this many digits.
-pub(crate) const DIGITS: usize = 15;
+const DIGITS: usize = 15;
 
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(OLD_OFFICE)
@@ -87,10 +87,6 @@ fn only_table(workbook: &mut Workbook) -> Result<Contents> {
 /// is declared only where a number could not have held a cell, as with `01234`.
 pub fn column_type(table: &Table, column: usize) -> Option<DeclaredType> {
     let filled = || (0..table.rows()).filter(|&row| !table.cell(row, column).is_empty());
-    let is_code = |cell: &str| {
-        cell.bytes().all(|byte| byte.is_ascii_digit())
-            && (cell.len() > DIGITS || (cell.len() > 1 && cell.starts_with('0')))
-    };
     match filled().map(|row| table.storage(row, column).kind).all_equal_value().ok()? {
         CellType::Number => Some(DeclaredType::Number),
         CellType::Date => Some(DeclaredType::Date),
@@ -99,6 +95,13 @@ pub fn column_type(table: &Table, column: usize) -> Option<DeclaredType> {
         }
         _ => None,
     }
+}
+
+/// Whether these are digits that a spreadsheet's number would change, as it does `01234`.
+pub fn is_code(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    digits.bytes().all(|byte| byte.is_ascii_digit())
+        && (digits.len() > DIGITS || (digits.len() > 1 && digits.starts_with('0')))
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

@@ -6,6 +6,7 @@ use crate::read::grid::Grid;
 use crate::read::{Contents, Header};
 use base::{Result, limits};
 use calamine::{Data, Dimensions, ExcelDateTime, Reader, Sheets, Style};
+use chrono::{NaiveDateTime, NaiveTime, TimeDelta};
 use itertools::Itertools;
 use std::collections::HashMap;
 
@@ -85,6 +86,16 @@ fn typed(value: Data, format: &str) -> TypedCell {
 
 fn date_or_time(date: ExcelDateTime, format: &str) -> TypedCell {
     let (year, month, day, hour, minute, second, millisecond) = date.to_ymd_hms_milli();
+    // LibreOffice and openpyxl count back from the epoch for earlier dates, which calamine does not.
+    if date.as_f64() < 0.0 {
+        let epoch = if year == 1904 { "1904-01-01T00:00:00" } else { "1899-12-30T00:00:00" };
+        let epoch: NaiveDateTime = epoch.parse().expect("a valid date");
+        let offset = TimeDelta::try_milliseconds((date.as_f64() * 86_400_000.0).round() as i64);
+        return match offset.and_then(|offset| epoch.checked_add_signed(offset)) {
+            Some(moment) => TypedCell::new(moment.to_string(), CellType::Date),
+            None => TypedCell::new(date.as_f64().to_string(), CellType::Number),
+        };
+    }
     let mut time = format!("{hour:02}:{minute:02}:{second:02}");
     if millisecond > 0 {
         time += &format!(".{millisecond:03}");
@@ -100,7 +111,7 @@ fn date_or_time(date: ExcelDateTime, format: &str) -> TypedCell {
 
 /// OpenDocument holds a time of day as `PT08H30M00S`.
 fn iso_duration(text: &str) -> TypedCell {
-    match chrono::NaiveTime::parse_from_str(text, "PT%HH%MM%S%.fS") {
+    match NaiveTime::parse_from_str(text, "PT%HH%MM%S%.fS") {
         Ok(time) => TypedCell::new(time.to_string(), CellType::Time),
         Err(_) => TypedCell::new(text, CellType::Text),
     }

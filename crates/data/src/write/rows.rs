@@ -1,0 +1,266 @@
+//! Turns a sampler's numbers back into cells. Whatever it did not change is the input's own cell.
+
+use crate::read::{CellType, Storage};
+use crate::{ColumnKind, Dataset, Encoder, Table, number};
+use base::{Labelled, NumberKind};
+use itertools::Itertools;
+use std::fmt::Write;
+
+const ORIGIN_COLUMNS: [&str; 2] = ["origin", "parents"];
+const DAY: f64 = 86_400.0;
+
+/// Resampled rows, with what is needed to turn them back into text.
+pub struct Rows<'a> {
+    pub table: &'a Table,
+    pub dataset: &'a Dataset,
+    /// From [`Encoder::unscaled`].
+    pub encoder: &'a Encoder,
+    pub after: &'a Labelled,
+    /// Where a row of `after` came from.
+    pub ancestry: &'a (dyn Fn(usize) -> Ancestry + Sync),
+    /// Whether to write that too.
+    pub provenance: bool,
+}
+
+pub struct Ancestry {
+    pub lineage: Lineage,
+    /// Rows of the data set, the seed first.
+    pub parents: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lineage {
+    Original,
+    Moved,
+    /// A new row that equals its seed.
+    Copied,
+    Synthetic,
+}
+
+impl Lineage {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Original => "original",
+            Self::Moved => "moved",
+            Self::Copied | Self::Synthetic => "synthetic",
+        }
+    }
+}
+
+impl Dataset {
+    /// The kind that each column of [`Encoder::unscaled`] is to keep in new rows. Its values cannot
+    /// tell: a median that fills a gap need not be whole, and rounding the columns of a category one
+    /// by one would lose which level is nearest.
+    pub fn encoded_kinds(&self) -> Vec<NumberKind> {
+        let mut kinds = Vec::new();
+        for (number, feature) in self.features.iter().enumerate() {
+            match feature.kind {
+                ColumnKind::Number(kind) => kinds.push(kind),
+                ColumnKind::Date(_) => {
+                    kinds.push(NumberKind::of(self.values.iter().map(|row| row[number])));
+                }
+                ColumnKind::Category => {
+                    kinds.resize(kinds.len() + feature.levels.len(), NumberKind::Measurement);
+                }
+            }
+        }
+        kinds
+    }
+}
+
+pub fn headings(table: &Table, provenance: bool) -> Vec<String> {
+    let mut headings =
+        (0..table.names.len()).map(|column| table.heading(column).to_owned()).collect_vec();
+    for name in ORIGIN_COLUMNS.into_iter().filter(|_| provenance) {
+        let mut name = name.to_owned();
+        while headings.contains(&name) {
+            name.push('_');
+        }
+        headings.push(name);
+    }
+    headings
+}
+
+#[derive(Default)]
+pub struct Cell<'a> {
+    pub text: &'a str,
+    pub storage: Storage,
+    /// What the text stands for, in a column that was read as numbers.
+    pub number: Option<f64>,
+}
+
+/// How a column's changed cells are made. Models are rows of the data set to take a cell from.
+enum Plan {
+    /// The sampler never saw it.
+    Unused,
+    Class {
+        models: Vec<usize>,
+    },
+    Category {
+        feature: usize,
+        models: Vec<usize>,
+    },
+    /// Numbers or dates, which are stored as a model's are.
+    Quantity {
+        feature: usize,
+        model: usize,
+        is_whole_days: bool,
+    },
+}
+
+pub struct Cells<'a> {
+    rows: &'a Rows<'a>,
+    plans: Vec<Plan>,
+}
+
+impl<'a> Cells<'a> {
+    pub fn new(rows: &'a Rows<'a>) -> Self {
+        let Rows { table, dataset, .. } = rows;
+        let mut plans = table.names.iter().map(|_| Plan::Unused).collect_vec();
+        for (number, feature) in dataset.features.iter().enumerate() {
+            let values = dataset.values.iter().map(|row| row[number]);
+            let mut known = values.enumerate().filter(|(_, value)| !value.is_nan());
+            plans[feature.column] = match feature.kind {
+                ColumnKind::Category => {
+                    let levels = known.map(|(row, level)| (row, level as usize));
+                    Plan::Category {
+                        feature: number,
+                        models: first_rows(levels, feature.levels.len()),
+                    }
+                }
+                _ => Plan::Quantity {
+                    feature: number,
+                    is_whole_days: matches!(feature.kind, ColumnKind::Date(_))
+                        && known.clone().all(|(_, seconds)| seconds % DAY == 0.0),
+                    model: known.next().map_or(0, |(row, _)| row),
+                },
+            };
+        }
+        if let Some(target) = table.names.iter().position(|name| *name == dataset.target) {
+            let labels = dataset.labels.iter().copied().enumerate();
+            plans[target] = Plan::Class { models: first_rows(labels, dataset.classes.len()) };
+        }
+        Self { rows, plans }
+    }
+
+    /// Passes on the cells of an output row, from left to right.
+    pub fn visit(&self, row: usize, scratch: &mut String, mut emit: impl FnMut(Cell)) {
+        let Ancestry { lineage, parents } = (self.rows.ancestry)(row);
+        let seed = parents.first().copied();
+        for column in 0..self.plans.len() {
+            emit(match (lineage, seed) {
+                (Lineage::Original | Lineage::Copied, Some(seed)) => self.kept(seed, column),
+                (Lineage::Moved, Some(seed)) if !self.is_known(seed, column) => {
+                    self.kept(seed, column)
+                }
+                _ => self.changed(row, column, seed, scratch),
+            });
+        }
+        if self.rows.provenance {
+            let parents = parents.iter().map(|&row| self.rows.dataset.table_rows[row]).join(" ");
+            for text in [lineage.word(), &parents] {
+                emit(Cell { text, ..Cell::default() });
+            }
+        }
+    }
+
+    /// Whether the sampler saw this cell's own value. What is unknown of a row stays so as it moves.
+    fn is_known(&self, row: usize, column: usize) -> bool {
+        match self.plans[column] {
+            Plan::Unused => false,
+            Plan::Class { .. } => true,
+            Plan::Category { feature, .. } | Plan::Quantity { feature, .. } => {
+                !self.rows.dataset.values.at(row, feature).is_nan()
+            }
+        }
+    }
+
+    /// The input's cell in a row of the data set.
+    fn kept(&self, row: usize, column: usize) -> Cell<'a> {
+        let Rows { table, dataset, .. } = self.rows;
+        let number = match self.plans[column] {
+            Plan::Quantity { feature, .. } => match dataset.features[feature].kind {
+                ColumnKind::Number(_) => Some(dataset.values.at(row, feature)),
+                _ => None,
+            },
+            _ => None,
+        };
+        let row = dataset.table_rows[row];
+        Cell {
+            text: table.raw(row, column),
+            storage: table.storage(row, column),
+            number: number.filter(|number| !number.is_nan()),
+        }
+    }
+
+    /// A cell of a new or moved output row.
+    fn changed<'b>(
+        &'b self,
+        row: usize,
+        column: usize,
+        seed: Option<usize>,
+        scratch: &'b mut String,
+    ) -> Cell<'b> {
+        let Rows { dataset, encoder, after, .. } = self.rows;
+        let seed_with =
+            |feature, value| seed.filter(|&seed| dataset.values.at(seed, feature) == value);
+        match self.plans[column] {
+            Plan::Unused => Cell::default(),
+            Plan::Class { ref models } => {
+                let class = after.y[row];
+                let alike = seed.filter(|&seed| dataset.labels[seed] == class);
+                self.kept(alike.unwrap_or(models[class]), column)
+            }
+            Plan::Category { feature, ref models } => {
+                let level = encoder.decode(feature, after.x.row(row));
+                self.kept(seed_with(feature, level).unwrap_or(models[level as usize]), column)
+            }
+            Plan::Quantity { feature, model, is_whole_days } => {
+                let mut value = encoder.decode(feature, after.x.row(row));
+                if is_whole_days {
+                    value = (value / DAY).round() * DAY;
+                }
+                match seed_with(feature, value) {
+                    Some(seed) => self.kept(seed, column),
+                    None => {
+                        self.quantity(feature, value, self.kept(model, column).storage, scratch)
+                    }
+                }
+            }
+        }
+    }
+
+    fn quantity<'b>(
+        &self,
+        feature: usize,
+        value: f64,
+        like: Storage,
+        text: &'b mut String,
+    ) -> Cell<'b> {
+        let feature = &self.rows.dataset.features[feature];
+        text.clear();
+        if let ColumnKind::Date(format) = &feature.kind {
+            *text = format.write(value);
+            return Cell { text, storage: like, number: None };
+        }
+        if value.abs() >= 1e16
+            && matches!(feature.kind, ColumnKind::Number(NumberKind::Count { .. }))
+        {
+            // With an exponent, other programs would no longer read the column as integers.
+            write!(text, "{value:.0}").expect("a string takes any text");
+        } else {
+            number::write(value, feature.decimal, text);
+        }
+        let storage = if like.kind == CellType::Number { like } else { Storage::default() };
+        Cell { text, storage, number: Some(value) }
+    }
+}
+
+/// The first row of each of so many levels, given rows and their levels.
+fn first_rows(rows: impl Iterator<Item = (usize, usize)>, levels: usize) -> Vec<usize> {
+    let mut first = vec![usize::MAX; levels];
+    for (row, level) in rows {
+        first[level] = first[level].min(row);
+    }
+    first
+}
