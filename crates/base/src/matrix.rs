@@ -108,7 +108,9 @@ impl Matrix {
 
     pub fn select(&self, rows: &[usize]) -> Self {
         let mut selected = Self::with_capacity(rows.len(), self.columns);
-        rows.iter().for_each(|&row| selected.push(self.row(row)));
+        for &row in rows {
+            selected.push(self.row(row));
+        }
         selected
     }
 
@@ -149,8 +151,9 @@ impl Matrix {
         // Four rows at a time, to read and write the sums less often.
         let (fours, rest) = rows.as_chunks::<4>();
         for four in fours {
-            let ([a, b, c, d], origin, sums) =
-                (four.map(|row| self.row(row)), &origin[..self.columns], &mut sums[..self.columns]);
+            let [a, b, c, d] = four.map(|row| self.row(row));
+            let origin = &origin[..self.columns];
+            let sums = &mut sums[..self.columns];
             for i in 0..self.columns {
                 sums[i] = sums[i]
                     + term(a[i] - origin[i])
@@ -160,18 +163,17 @@ impl Matrix {
             }
         }
         for &row in rest {
-            sums.iter_mut()
-                .zip(self.row(row))
-                .zip(origin)
-                .for_each(|((sum, value), origin)| *sum += term(value - origin));
+            for ((sum, value), origin) in sums.iter_mut().zip(self.row(row)).zip(origin) {
+                *sum += term(value - origin);
+            }
         }
         sums
     }
 
     /// Each column's least and greatest value.
     pub fn extremes(&self) -> (Vec<f64>, Vec<f64>) {
-        let (mut least, mut most) =
-            (vec![f64::INFINITY; self.columns], vec![f64::NEG_INFINITY; self.columns]);
+        let mut least = vec![f64::INFINITY; self.columns];
+        let mut most = vec![f64::NEG_INFINITY; self.columns];
         for row in self.iter() {
             for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(row) {
                 *least = if value < *least { value } else { *least };
@@ -183,9 +185,8 @@ impl Matrix {
 
     pub fn is_finite(&self) -> bool {
         // Only infinities and NaN have an exponent that carries into the sign bit. This vectorises.
-        self.values.iter().fold(0, |carries, value| carries | (value.abs().to_bits() + (1 << 52)))
-            >> 63
-            == 0
+        let carried = |value: &f64| value.abs().to_bits() + (1 << 52);
+        self.values.iter().map(carried).fold(0, |all, bits| all | bits) >> 63 == 0
     }
 }
 
@@ -264,13 +265,17 @@ impl Labelled {
 
 pub fn class_counts(labels: &[usize], classes: usize) -> Vec<usize> {
     let mut counts = vec![0; classes];
-    labels.iter().for_each(|&class| counts[class] += 1);
+    for &class in labels {
+        counts[class] += 1;
+    }
     counts
 }
 
 pub fn rows_by_class(labels: &[usize], classes: usize) -> Vec<Vec<usize>> {
     let mut rows: Vec<Vec<usize>> =
         class_counts(labels, classes).into_iter().map(Vec::with_capacity).collect();
-    labels.iter().enumerate().for_each(|(row, &class)| rows[class].push(row));
+    for (row, &class) in labels.iter().enumerate() {
+        rows[class].push(row);
+    }
     rows
 }

@@ -40,20 +40,19 @@ impl ColumnMajor {
     }
 }
 
-base::vectorised! {
-    fn accumulate<const ROOT: bool>(rows: &ColumnMajor, points: &[&[f64]], sums: &mut [f64]) {
-        for (block, sums) in rows.blocks.chunks_exact(rows.columns).zip(sums.chunks_mut(LANES)) {
-            for point in points {
-                let mut squares = [0.0; LANES];
-                for (column, coordinate) in block.iter().zip(*point) {
-                    for lane in 0..LANES {
-                        let gap = column[lane] - coordinate;
-                        squares[lane] += gap * gap;
-                    }
+#[base::vectorise]
+fn accumulate<const ROOT: bool>(rows: &ColumnMajor, points: &[&[f64]], sums: &mut [f64]) {
+    for (block, sums) in rows.blocks.chunks_exact(rows.columns).zip(sums.chunks_mut(LANES)) {
+        for point in points {
+            let mut squares = [0.0; LANES];
+            for (column, coordinate) in block.iter().zip(*point) {
+                for lane in 0..LANES {
+                    let gap = column[lane] - coordinate;
+                    squares[lane] += gap * gap;
                 }
-                for (sum, square) in sums.iter_mut().zip(squares) {
-                    *sum += if ROOT { square.sqrt() } else { square };
-                }
+            }
+            for (sum, square) in sums.iter_mut().zip(squares) {
+                *sum += if ROOT { square.sqrt() } else { square };
             }
         }
     }

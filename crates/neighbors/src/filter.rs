@@ -50,7 +50,8 @@ impl Lanes {
     pub fn within<S: Simd>(&self, simd: S, limits: &Self) -> u32 {
         // pulp has no portable way from a mask to bits, but sums of powers of two are exact.
         const POWERS: Lanes = {
-            let (mut powers, mut lane) = (Lanes::all(0.0), 0);
+            let mut powers = Lanes::all(0.0);
+            let mut lane = 0;
             while lane < LANES {
                 powers.0[lane] = (1 << (lane % 16)) as f32;
                 lane += 1;
@@ -58,13 +59,8 @@ impl Lanes {
             powers
         };
         let mut halves = [simd.splat_f32s(0.0); 2];
-        for (number, ((&own, &limit), &power)) in self
-            .vectors::<S>()
-            .iter()
-            .zip(limits.vectors::<S>())
-            .zip(POWERS.vectors::<S>())
-            .enumerate()
-        {
+        let vectors = self.vectors::<S>().iter().zip(limits.vectors::<S>());
+        for (number, ((&own, &limit), &power)) in vectors.zip(POWERS.vectors::<S>()).enumerate() {
             let half = &mut halves[number * S::F32_LANES / 16];
             *half = simd.add_f32s(
                 *half,

@@ -82,7 +82,9 @@ impl Index {
         for (group, members) in coordinates.chunks_exact_mut(columns).zip(rows.chunks(GROUP)) {
             for place in 0..GROUP {
                 let values = frame.place(points.x.row(members[place.min(members.len() - 1)]));
-                group.iter_mut().zip(values).for_each(|(column, value)| column[place] = value);
+                for (column, value) in group.iter_mut().zip(values) {
+                    column[place] = value;
+                }
             }
         }
         let slack = (2 * columns + 16) as f32 * f32::EPSILON;
@@ -111,8 +113,14 @@ impl Index {
         self.boxes[node * 2 * self.columns..][..2 * self.columns].split_at(self.columns)
     }
 
-    /// The leaf that `point` falls in. Leaves with close numbers are close in space.
-    pub fn leaf_of(&self, point: &[f64]) -> usize {
+    /// The positions of `queries`, leaf by leaf. Leaves with close numbers are close in space.
+    pub fn in_leaf_order(&self, queries: Rows) -> Vec<usize> {
+        let leaves: Vec<usize> =
+            (0..queries.len()).map(|query| self.leaf_of(queries.get(query))).collect();
+        base::rows_by_class(&leaves, self.nodes.len()).concat()
+    }
+
+    fn leaf_of(&self, point: &[f64]) -> usize {
         let mut node = self.root();
         while let Some(fork) = &self.nodes[node].fork {
             node = fork.children[usize::from(point[fork.column] >= fork.value)];
@@ -130,6 +138,9 @@ fn split(
 ) -> usize {
     let positions = start..start + rows.len();
     let fork = (rows.len() > leaf).then(|| {
+        if rows.len() > 1 << 16 {
+            base::progress::checkpoint();
+        }
         let sample: Vec<usize> =
             rows.iter().copied().step_by(rows.len().div_ceil(SPREAD_SAMPLE)).collect();
         let column = base::math::argmax(&x.variance(&sample, &x.mean(&sample)));
@@ -175,8 +186,8 @@ fn bounding_boxes(nodes: &[Node], coordinates: &[[f32; GROUP]], columns: usize) 
                     higher(boxes[highest(a)], boxes[highest(b)]),
                 ),
                 None => {
-                    let (mut least, mut most) =
-                        ([f32::INFINITY; GROUP], [f32::NEG_INFINITY; GROUP]);
+                    let mut least = [f32::INFINITY; GROUP];
+                    let mut most = [f32::NEG_INFINITY; GROUP];
                     for group in node.positions.start / GROUP..node.positions.end.div_ceil(GROUP) {
                         let values = coordinates[group * columns + column];
                         least = std::array::from_fn(|place| lower(least[place], values[place]));

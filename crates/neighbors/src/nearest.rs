@@ -13,14 +13,16 @@ pub struct Neighbors {
 impl Neighbors {
     /// The `k` nearest `points` of each query, or all of them if there are fewer.
     pub fn between(points: Rows, queries: Rows, k: usize, norm: Norm) -> Self {
-        Self::find(points, queries, k.min(points.len()), norm, |_| usize::MAX)
+        Self::find(points, queries, k.min(points.len()), norm, |_| None)
     }
 
     /// The same for `queries` that are themselves `among` the rows searched. A row is not its own
     /// neighbour, but its duplicates are.
     pub fn within(x: &Matrix, among: &[usize], queries: &[usize], k: usize, norm: Norm) -> Self {
         let k = k.min(among.len().saturating_sub(1));
-        Self::find(Rows::new(x, among), Rows::new(x, queries), k, norm, |query| queries[query])
+        Self::find(Rows::new(x, among), Rows::new(x, queries), k, norm, |query| {
+            Some(queries[query])
+        })
     }
 
     fn find(
@@ -28,27 +30,22 @@ impl Neighbors {
         queries: Rows,
         k: usize,
         norm: Norm,
-        own_row: impl Fn(usize) -> usize + Sync,
+        own_row: impl Fn(usize) -> Option<usize> + Sync,
     ) -> Self {
-        let mut rows = vec![0; queries.len() * k];
-        if k > 0 {
-            let useful = without_surplus_copies(points, queries.len(), k + 1);
-            let nothing = Hit { distance: f64::INFINITY, row: usize::MAX };
-            search(
-                Rows::new(points.x, &useful),
-                queries,
-                norm,
-                |query| Nearest { best: vec![nothing; k], own_row: own_row(query) },
-                |_, nearest| nearest.best,
-                |query, best| {
-                    rows[query * k..]
-                        .iter_mut()
-                        .zip(best)
-                        .for_each(|(row, hit)| *row = hit.row as u32)
-                },
-            );
+        let mut neighbors = Self::blank(queries.len(), k);
+        nearest_hits(points, queries, k, norm, own_row, |query, best| neighbors.set(query, best));
+        neighbors
+    }
+
+    pub(crate) fn blank(queries: usize, k: usize) -> Self {
+        Self { k, rows: vec![0; queries * k] }
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, query: usize, best: &[Hit]) {
+        for (row, hit) in self.rows[query * self.k..].iter_mut().zip(best) {
+            *row = hit.row as u32;
         }
-        Self { k, rows }
     }
 
     /// How many neighbours each query has.
@@ -63,32 +60,67 @@ impl Neighbors {
     }
 }
 
+/// Delivers each query's position with its `k` nearest points, bar its own row.
+pub(crate) fn nearest_hits(
+    points: Rows,
+    queries: Rows,
+    k: usize,
+    norm: Norm,
+    own_row: impl Fn(usize) -> Option<usize> + Sync,
+    mut deliver: impl FnMut(usize, &[Hit]),
+) {
+    if k == 0 {
+        return;
+    }
+    let useful = without_surplus_copies(points, queries.len(), k + 1);
+    search(
+        Rows::new(points.x, &useful),
+        queries,
+        norm,
+        |query| Nearest { best: vec![Hit::NONE; k], own_row: own_row(query) },
+        |_, nearest| nearest.best,
+        |query, best| deliver(query, &best),
+    );
+}
+
 /// Drops rows that already have `keep` copies with lower numbers. They cannot be anyone's
 /// neighbour, and no filter could rule them out.
 fn without_surplus_copies(points: Rows, queries: usize, keep: usize) -> Vec<usize> {
+    struct Copies {
+        first_row: usize,
+        count: usize,
+    }
     const WORTH_HASHING: usize = 2000;
     let mut rows = points.rows.to_vec();
     if rows.len().min(queries) >= WORTH_HASHING {
         rows.sort_unstable();
-        let mut seen: FxHashMap<u64, (usize, usize)> = FxHashMap::default();
+        let mut seen: FxHashMap<u64, Copies> = FxHashMap::default();
         seen.reserve(rows.len());
         rows.retain(|&row| {
             let values = points.x.row(row);
             let mix = |hash: u64, value: &f64| {
                 (hash.rotate_left(23) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
             };
-            let (first, copies) = seen.entry(values.iter().fold(0, mix)).or_insert((row, 0));
-            let same = points.x.row(*first) == values;
-            *copies += usize::from(same);
-            !same || *copies <= keep
+            let hash = values.iter().fold(0, mix);
+            let copies = seen.entry(hash).or_insert(Copies { first_row: row, count: 0 });
+            let same = points.x.row(copies.first_row) == values;
+            copies.count += usize::from(same);
+            !same || copies.count <= keep
         });
     }
     rows
 }
 
-struct Nearest {
-    best: Vec<Hit>,
-    own_row: usize,
+pub(crate) struct Nearest {
+    pub best: Vec<Hit>,
+    own_row: Option<usize>,
+}
+
+impl Nearest {
+    /// Looks for rows that beat these, which are in order.
+    pub fn starting_with(best: Vec<Hit>) -> Self {
+        Self { best, own_row: None }
+    }
 }
 
 impl Collector for Nearest {
@@ -102,7 +134,7 @@ impl Collector for Nearest {
         // Distances are not negative, so their bits are in the same order as they are.
         let rank = |hit: Hit| u128::from(hit.distance.to_bits()) << 64 | hit.row as u128;
         let mut place = self.best.len() - 1;
-        if hit.row == self.own_row || rank(hit) > rank(self.best[place]) {
+        if Some(hit.row) == self.own_row || rank(hit) > rank(self.best[place]) {
             return false;
         }
         while place > 0 && rank(hit) < rank(self.best[place - 1]) {
@@ -114,6 +146,6 @@ impl Collector for Nearest {
     }
 
     fn needs_nearest(&self) -> Option<usize> {
-        Some(self.best.len() + usize::from(self.own_row != usize::MAX))
+        Some(self.best.len() + usize::from(self.own_row.is_some()))
     }
 }

@@ -3,6 +3,7 @@ use crate::filter::LANES;
 use crate::index::Index;
 use crate::tile::Tile;
 use base::Matrix;
+use base::progress::Task;
 use rayon::prelude::*;
 
 /// Below this many coordinate comparisons, waking other threads costs more than it saves.
@@ -37,6 +38,11 @@ pub struct Hit {
     pub row: usize,
 }
 
+impl Hit {
+    /// Further than any row.
+    pub const NONE: Self = Self { distance: f64::INFINITY, row: usize::MAX };
+}
+
 /// Gathers one query's answer.
 pub trait Collector: Send {
     /// The distance beyond which rows no longer matter. It may only shrink.
@@ -62,32 +68,34 @@ pub fn search<C: Collector, T: Send>(
     mut deliver: impl FnMut(usize, T),
 ) {
     if points.len() == 0 || queries.len() == 0 {
-        return (0..queries.len()).for_each(|query| deliver(query, digest(query, start(query))));
+        for query in 0..queries.len() {
+            deliver(query, digest(query, start(query)));
+        }
+        return;
     }
+    let task = Task::start("finding neighbours", queries.len());
     let index = Index::new(points, queries);
-    let mut order: Vec<(usize, usize)> =
-        (0..queries.len()).map(|query| (index.leaf_of(queries.get(query)), query)).collect();
-    order.sort_unstable();
-
-    let answer = |members: &[(usize, usize)]| -> Vec<(usize, T)> {
-        let members = || members.iter().map(|&(_, query)| query);
-        let rows = members().map(|query| queries.get(query)).collect();
-        let mut tile = Tile::new(&index, points.x, norm, rows, members().map(&start).collect());
+    // Queries that share a tile should be close together.
+    let order = index.in_leaf_order(queries);
+    let answer = |members: &[usize]| -> Vec<T> {
+        let rows = members.iter().map(|&query| queries.get(query)).collect();
+        let collectors = members.iter().map(|&query| start(query)).collect();
+        let mut tile = Tile::new(&index, points.x, norm, rows, collectors);
         tile.run();
-        members()
-            .zip(tile.collectors)
-            .map(|(query, collector)| (query, digest(query, collector)))
-            .collect()
+        task.advance(members.len());
+        let collectors = members.iter().zip(tile.collectors);
+        collectors.map(|(&query, collector)| digest(query, collector)).collect()
     };
-    let mut deliver_tile = |answers: Vec<(usize, T)>| {
-        answers.into_iter().for_each(|(query, answer)| deliver(query, answer))
-    };
-    if points.len() * queries.len() * index.columns < PARALLEL_WORK {
-        return order.chunks(LANES).map(answer).for_each(deliver_tile);
-    }
+    let is_parallel = points.len() * queries.len() * index.columns >= PARALLEL_WORK;
     // Batches bound the number of answers held at once.
-    for batch in order.chunks(LANES * 32 * rayon::current_num_threads()) {
-        let tiles: Vec<_> = batch.par_chunks(LANES).with_max_len(1).map(answer).collect();
-        tiles.into_iter().for_each(&mut deliver_tile);
+    let tiles_at_once = if is_parallel { 32 * rayon::current_num_threads() } else { 1 };
+    for batch in order.chunks(LANES * tiles_at_once) {
+        let tiles: Vec<Vec<T>> = match is_parallel {
+            true => batch.par_chunks(LANES).with_max_len(1).map(answer).collect(),
+            false => vec![answer(batch)],
+        };
+        for (&query, answer) in batch.iter().zip(tiles.into_iter().flatten()) {
+            deliver(query, answer);
+        }
     }
 }

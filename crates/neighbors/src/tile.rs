@@ -28,8 +28,13 @@ pub struct Tile<'a, C> {
     /// the limits on their own, so rows can wait, and most are never measured.
     smallest: Vec<Lanes>,
     waiting: Vec<Lanes>,
-    /// Each with room for the lanes that still want it.
-    waiting_rows: Vec<(usize, u32)>,
+    waiting_rows: Vec<WaitingRow>,
+}
+
+struct WaitingRow {
+    row: usize,
+    /// A bit for each lane that still wants it, once that is known.
+    lanes: u32,
 }
 
 impl<'a, C: Collector> Tile<'a, C> {
@@ -40,30 +45,28 @@ impl<'a, C: Collector> Tile<'a, C> {
         queries: Vec<&'a [f64]>,
         collectors: Vec<C>,
     ) -> Self {
-        let (mut coordinates, mut lengths) =
-            (vec![Lanes::all(0.0); index.columns], Lanes::all(0.0));
+        let mut coordinates = vec![Lanes::all(0.0); index.columns];
         let mut limits = Lanes::all(f32::NEG_INFINITY);
         for (lane, query) in queries.iter().enumerate() {
-            coordinates
-                .iter_mut()
-                .zip(index.frame.place(query))
-                .for_each(|(column, value)| column.0[lane] = value);
+            for (column, value) in coordinates.iter_mut().zip(index.frame.place(query)) {
+                column.0[lane] = value;
+            }
             limits.0[lane] = f32::INFINITY;
         }
+        let mut lengths = Lanes::all(0.0);
         for column in &coordinates {
-            lengths.0.iter_mut().zip(column.0).for_each(|(length, value)| {
-                *length += if norm == Norm::Manhattan { value.abs() } else { value * value }
-            });
+            for (length, value) in lengths.0.iter_mut().zip(column.0) {
+                *length += if norm == Norm::Manhattan { value.abs() } else { value * value };
+            }
         }
-        let (ratio, needed) = match norm {
+        let mut stretch = index.frame.scale;
+        let mut needed = collectors[0].needs_nearest().unwrap_or(0);
+        if let Norm::Power(p) = norm {
             // Euclidean distance is at most this many times the p-norm's, but in another order.
-            Norm::Power(p) => (libm::pow(index.columns as f64, (0.5 - 1.0 / p).max(0.0)), None),
-            _ => (1.0, collectors[0].needs_nearest()),
-        };
-        let (stretch, smallest) =
-            (index.frame.scale * ratio, vec![Lanes::all(f32::INFINITY); needed.unwrap_or(0)]);
-        let room = MOST_WAITING.min(64 * smallest.len());
-        let (waiting, waiting_rows) = (Vec::with_capacity(room), Vec::with_capacity(room));
+            stretch *= libm::pow(index.columns as f64, (0.5 - 1.0 / p).max(0.0));
+            needed = 0;
+        }
+        let room = MOST_WAITING.min(64 * needed);
         let mut tile = Self {
             index,
             points,
@@ -74,11 +77,13 @@ impl<'a, C: Collector> Tile<'a, C> {
             lengths,
             limits,
             stretch,
-            smallest,
-            waiting,
-            waiting_rows,
+            smallest: vec![Lanes::all(f32::INFINITY); needed],
+            waiting: Vec::with_capacity(room),
+            waiting_rows: Vec::with_capacity(room),
         };
-        (0..tile.queries.len()).for_each(|lane| tile.limit_to_reach(lane));
+        for lane in 0..tile.queries.len() {
+            tile.limit_to_reach(lane);
+        }
         tile
     }
 
@@ -88,8 +93,8 @@ impl<'a, C: Collector> Tile<'a, C> {
 
     #[inline(always)]
     fn limit_to_reach(&mut self, lane: usize) {
-        let (reach, slack) =
-            ((self.collectors[lane].reach() * self.stretch) as f32, self.index.slack);
+        let slack = self.index.slack;
+        let reach = (self.collectors[lane].reach() * self.stretch) as f32;
         let reach = if self.norm == Norm::Manhattan { reach } else { reach * reach };
         let limit = reach * (1.0 + slack) + slack * self.lengths.0[lane] + TINY;
         self.limits.0[lane] = if limit < self.limits.0[lane] { limit } else { self.limits.0[lane] };
@@ -98,7 +103,8 @@ impl<'a, C: Collector> Tile<'a, C> {
     #[inline(always)]
     fn limit_to_smallest<S: Simd>(&mut self, simd: S) {
         // The filter may err low on the rows held and high on a rival, so this is wider.
-        let (mut limits, slack) = (self.smallest[self.smallest.len() - 1], 8.0 * self.index.slack);
+        let slack = 8.0 * self.index.slack;
+        let mut limits = self.smallest[self.smallest.len() - 1];
         for (limit, length) in limits.0.iter_mut().zip(self.lengths.0) {
             *limit = *limit * (1.0 + slack) + slack * length + TINY;
         }
@@ -107,7 +113,8 @@ impl<'a, C: Collector> Tile<'a, C> {
 
     #[inline(always)]
     fn walk<S: Simd, const MANHATTAN: bool, const ROWS: usize>(&mut self, simd: S) {
-        let (index, guide) = (self.index, self.queries[self.queries.len() / 2]);
+        let index = self.index;
+        let guide = self.queries[self.queries.len() / 2];
         let mut pending = vec![index.root()];
         while let Some(node) = pending.pop() {
             let (lowest, highest) = index.bounding_box(node);
@@ -153,12 +160,14 @@ impl<'a, C: Collector> Tile<'a, C> {
             }
             for (distances, &row) in distances.iter().zip(&self.index.rows[first..positions.end]) {
                 if !distances.any_within(simd, &self.limits) {
-                } else if self.smallest.is_empty() {
+                    continue;
+                }
+                if self.smallest.is_empty() {
                     self.measure(row, distances.within(simd, &self.limits));
                 } else {
                     distances.insert_into(simd, &mut self.smallest);
                     self.waiting.push(*distances);
-                    self.waiting_rows.push((row, 0));
+                    self.waiting_rows.push(WaitingRow { row, lanes: 0 });
                 }
             }
             if !self.smallest.is_empty() {
@@ -174,11 +183,11 @@ impl<'a, C: Collector> Tile<'a, C> {
     fn measure_waiting<S: Simd>(&mut self, simd: S) {
         let mut waiting = std::mem::take(&mut self.waiting_rows);
         // Apart from the measuring, whose branches would stall these.
-        for ((_, lanes), distances) in waiting.iter_mut().zip(&self.waiting) {
+        for (WaitingRow { lanes, .. }, distances) in waiting.iter_mut().zip(&self.waiting) {
             *lanes = distances.within(simd, &self.limits);
         }
-        waiting.retain(|&(_, lanes)| lanes != 0);
-        for (row, lanes) in waiting {
+        waiting.retain(|row| row.lanes != 0);
+        for WaitingRow { row, lanes } in waiting {
             self.measure(row, lanes);
         }
         self.waiting.clear();
