@@ -1,6 +1,6 @@
 use crate::saved::Shape;
 use crate::{Prediction, Reuse};
-use base::params::Parameters;
+use base::params::{Parameters, Reference};
 use base::{Labelled, Matrix, Result, Seed, math, refuse};
 use serde_json::Value as Json;
 
@@ -10,6 +10,8 @@ pub trait Classifier: Parameters {
     const NAME: &'static str;
     /// The name in tables.
     const TITLE: &'static str;
+    /// The work that defines the method.
+    const REFERENCE: Option<Reference> = None;
     /// A whole-number parameter whose values can all be read off one fit, such as k or an
     /// iteration count. The values wanted arrive in [`Fit::stages`].
     const STAGED_BY: Option<&'static str> = None;
@@ -75,6 +77,12 @@ impl<'a> Fit<'a> {
     #[inline]
     pub fn weight(&self, row: usize) -> f64 {
         self.weights.map_or(1.0, |weights| weights[row])
+    }
+
+    /// The classes that have rows, in ascending order.
+    pub fn present_classes(&self) -> Vec<usize> {
+        let counts = self.data.class_counts();
+        (0..counts.len()).filter(|&class| counts[class] > 0).collect()
     }
 
     /// Each class's share of the total weight.

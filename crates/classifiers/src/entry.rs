@@ -4,7 +4,7 @@ use crate::fitted::{Header, check_stages};
 use crate::saved::{self, Json, Shape};
 use crate::{Classifier, Decision, Fit, Fitted, Model, Options, Prediction};
 use base::params::{About, Kind, Parameters, Settings, Value};
-use base::{Labelled, Matrix, Result, Seed, refuse};
+use base::{Labelled, Matrix, Result, Seed, limits, refuse};
 use std::sync::Arc;
 
 type FitModel = dyn Fn(&Settings, Fit) -> Result<Box<dyn Model>> + Send + Sync;
@@ -34,7 +34,8 @@ struct Group {
 impl ClassifierEntry {
     /// `source` is the text of the classifier's file. Cached results last until it changes.
     pub fn of<C: Classifier>(source: &str) -> Self {
-        let about = About::of::<C>(C::NAME, C::TITLE, source, |_| Ok(()));
+        let about =
+            About::of::<C>(C::NAME, C::TITLE, source, |_| Ok(())).with_reference(C::REFERENCE);
         let fit_model = |settings: &Settings, fit: Fit| -> Result<Box<dyn Model>> {
             Ok(Box::new(C::from_settings(settings).fit(fit)?))
         };
@@ -195,6 +196,10 @@ impl ClassifierEntry {
         let rows = fit.data.x.rows();
         if rows == 0 || fit.data.y.len() != rows {
             refuse!("cannot fit {rows} rows with {} labels", fit.data.y.len());
+        }
+        if fit.data.classes > limits::CLASSES || fit.data.y.iter().max() >= Some(&fit.data.classes)
+        {
+            refuse!("labels must be below the number of classes, at most {}", limits::CLASSES);
         }
         if fit.weights.is_some() && !self.takes_weights {
             refuse!("{} takes no row weights", self.about.name);

@@ -20,6 +20,14 @@ impl Prediction {
         Self::new(scores.iter().map(math::argmax).collect(), scores)
     }
 
+    /// The same, from scores that need not sum to one.
+    pub fn from_votes(mut votes: Matrix) -> Self {
+        for votes in votes.iter_mut() {
+            math::normalise(votes);
+        }
+        Self::from_scores(votes)
+    }
+
     /// The same, from logarithms of scores that need not sum to one.
     pub fn from_log_scores(log_scores: Matrix) -> Self {
         let mut prediction = Self::from_scores(log_scores);

@@ -1,19 +1,14 @@
 //! What every registered classifier must do.
 
-use base::params::{Settings, Value};
-use base::{Labelled, Matrix, Scale, Seed};
-use classifiers::{ClassifierEntry, Prediction, registry};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+mod common;
 
-fn load(name: &str) -> (Labelled, Labelled) {
-    let dataset = data::builtin::load(name).unwrap();
-    let (_, x) =
-        data::Encoder::fit(&dataset, &dataset.values, &dataset.values.all_rows(), Scale::MinMax);
-    let all = Labelled { x, classes: dataset.classes.len(), y: dataset.labels };
-    let (test, train): (Vec<usize>, Vec<usize>) = (0..all.y.len()).partition(|row| row % 3 == 0);
-    (all.select(&train), all.select(&test))
-}
+use base::params::{Settings, Value};
+use base::progress::{self, Cancelled};
+use base::{Labelled, Matrix, Seed};
+use classifiers::{ClassifierEntry, Fit, Mlp, Prediction, registry};
+use common::{load, random_data, seeded};
+use proptest::prelude::*;
+use std::time::{Duration, Instant};
 
 fn with(entry: &ClassifierEntry, changes: &[(&str, Value)]) -> Settings {
     entry
@@ -29,7 +24,7 @@ fn predict(
     x: &Matrix,
 ) -> Prediction {
     entry
-        .predict_all(&[with(entry, changes)], train, x, Seed(1))
+        .predict_each(&[with(entry, changes)], Fit::new(train, Seed(1)), x)
         .remove(0)
         .unwrap_or_else(|error| panic!("{}: {error}", entry.about.name))
 }
@@ -40,14 +35,11 @@ fn recall(prediction: &Prediction, truth: &[usize], class: usize) -> f64 {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 80, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(80))]
 
-    /// One level makes every column constant; few rows leave classes empty or with one row.
     #[test]
     fn scores_are_probabilities_on_any_data(seed: u64, rows in 1..60_usize, columns in 1..5_usize, classes in 2..6_usize, levels in prop::sample::select(vec![1, 2, 3, 1000]), weighted: bool) {
-        let mut rng = Seed(seed).rng();
-        let x = Matrix::new((0..rows * columns).map(|_| rng.below(levels) as f64 / levels as f64 - 0.5).collect(), columns);
-        let data = Labelled { x, y: (0..rows).map(|_| rng.below(classes)).collect(), classes };
+        let data = random_data(seed, rows, columns, classes, levels);
         let weights = [("class_weight", if weighted { "balanced" } else { "none" }.into())];
         for entry in registry() {
             let prediction = predict(&entry, &weights, &data, &data.x);
@@ -80,11 +72,10 @@ fn stages_equal_separate_fits_on_one_thread() {
         let changes: Vec<Vec<(&str, Value)>> = entry.staged_by.map_or(vec![vec![]], |stage| {
             [9, 1, 4].map(|value| vec![(stage, Value::Integer(value))]).into()
         });
-        let together = entry.predict_all(
+        let together = entry.predict_each(
             &changes.iter().map(|changes| with(&entry, changes)).collect::<Vec<_>>(),
-            &train,
+            Fit::new(&train, Seed(1)),
             &test.x,
-            Seed(1),
         );
         for (changes, together) in changes.iter().zip(together) {
             assert!(
@@ -147,4 +138,53 @@ fn a_very_deep_tree_does_not_overflow_the_stack() {
     };
     let cart = registry().into_iter().find(|entry| entry.about.name == "cart").unwrap();
     assert_eq!(predict(&cart, &[], &data, &data.x).labels, data.y);
+}
+
+#[test]
+fn every_classifier_has_a_reference() {
+    for entry in registry() {
+        assert!(entry.about.reference.is_some(), "{}", entry.about.name);
+    }
+}
+
+#[test]
+fn the_networks_automatic_size_is_held_back_only_on_wide_data() {
+    let entry = ClassifierEntry::of::<Mlp>("");
+    let hidden = |data: &Labelled, changes: &[(&str, Value)]| {
+        let settings = with(&entry, &[changes, &[("iterations", Value::Integer(1))]].concat());
+        let saved = entry.fit(&settings, Fit::new(data, Seed(1))).unwrap().save().unwrap();
+        saved["model"]["layers"]["hidden"].as_u64().unwrap() as usize - 1
+    };
+    let suites = data::builtin::SUITES.iter();
+    for name in suites.flat_map(|suite| data::builtin::expand(suite.name).unwrap()) {
+        let data = common::load_whole(name);
+        assert_eq!(hidden(&data, &[]), (data.x.columns() + data.classes) / 2, "{name}");
+    }
+    let wide = random_data(1, 5, 500, 2, 10);
+    assert_eq!(hidden(&wide, &[]), 100);
+    assert_eq!(hidden(&wide, &[("max_hidden", Value::Integer(10_000))]), 251);
+    assert_eq!(hidden(&wide, &[("hidden", Value::Integer(300))]), 300);
+}
+
+#[test]
+fn a_long_fit_reports_progress_and_can_be_cancelled() {
+    let data = random_data(1, 50_000, 20, 5, 1000);
+    // Naive Bayes only passes over the rows.
+    for entry in registry().into_iter().filter(|entry| entry.about.name != "naive-bayes") {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        let mut has_reported = false;
+        let work = || {
+            while Instant::now() < deadline {
+                predict(&entry, &[], &data, &data.x);
+            }
+        };
+        let outcome = progress::supervise(Duration::from_millis(1), work, |progress| {
+            if progress.status().is_some() {
+                has_reported = true;
+                progress.cancel();
+            }
+        });
+        assert!(has_reported && Instant::now() < deadline, "{}", entry.about.name);
+        assert_eq!(outcome, Err(Cancelled));
+    }
 }

@@ -1,9 +1,12 @@
 //! Against recorded answers of R's C50 and scikit-learn (see scripts/peers/fixtures.py), and
 //! against LIBSVM and linfa.
 
+mod common;
+
 use base::params::{Settings, Value};
-use base::{Labelled, Matrix, Scale, Seed};
-use classifiers::Prediction;
+use base::{Labelled, Matrix, Seed};
+use classifiers::{Fit, Prediction};
+use common::{load_whole as load, split};
 use serde_json::Value as Json;
 
 fn cases(text: &str) -> impl Iterator<Item = Json> {
@@ -17,27 +20,14 @@ fn scikit_learn() -> impl Iterator<Item = (Json, Labelled, Labelled)> {
     })
 }
 
-fn load(name: &str) -> Labelled {
-    let dataset = data::builtin::load(name).unwrap();
-    let (_, x) =
-        data::Encoder::fit(&dataset, &dataset.values, &dataset.values.all_rows(), Scale::MinMax);
-    Labelled { x, classes: dataset.classes.len(), y: dataset.labels }
-}
-
-fn split(data: &Labelled, fold: usize, folds: usize) -> (Labelled, Labelled) {
-    let (test, train): (Vec<usize>, Vec<usize>) =
-        (0..data.y.len()).partition(|row| row % folds == fold);
-    (data.select(&train), data.select(&test))
-}
-
 fn oversample(data: &mut Labelled) {
     let largest = data.class_counts().into_iter().max().unwrap();
     for (class, own) in
         data.rows_by_class().into_iter().enumerate().filter(|(_, own)| !own.is_empty())
     {
         for j in 0..largest - own.len() {
-            let (seed, partner) =
-                (data.x.row(own[j % own.len()]), data.x.row(own[(7 * j + 3) % own.len()]));
+            let seed = data.x.row(own[j % own.len()]);
+            let partner = data.x.row(own[(7 * j + 3) % own.len()]);
             let fraction = ((37 * j + 11) % 101) as f64 / 101.0;
             let row: Vec<f64> = seed
                 .iter()
@@ -61,21 +51,25 @@ fn predict(
     let given: Settings =
         given.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
     entry
-        .predict_all(&[entry.about.resolve(&given).unwrap()], train, x, Seed(seed))
+        .predict_each(&[entry.about.resolve(&given).unwrap()], Fit::new(train, Seed(seed)), x)
         .remove(0)
         .unwrap()
 }
 
-/// Differing and compared labels. A `?` stands for a tie.
+/// Of labels. A `?` stands for a tie.
 #[derive(Default, Debug)]
-struct Tally(usize, usize);
+struct Tally {
+    differing: usize,
+    compared: usize,
+}
 
 impl Tally {
     fn add(&mut self, ours: &Prediction, theirs: &Json) {
         assert_eq!(ours.labels.len(), theirs.as_str().unwrap().len());
         for (&ours, theirs) in ours.labels.iter().zip(theirs.as_str().unwrap().chars()) {
             if let Some(theirs) = theirs.to_digit(10) {
-                *self = Tally(self.0 + usize::from(ours != theirs as usize), self.1 + 1);
+                self.differing += usize::from(ours != theirs as usize);
+                self.compared += 1;
             }
         }
     }
@@ -93,9 +87,11 @@ fn accuracy(prediction: &Prediction, truth: &[usize]) -> f64 {
 
 /// The labels, and the largest gap in a fit's mean confidence.
 fn against_r(kind: &str) -> (Tally, f64) {
-    let (mut tally, mut gap) = (Tally::default(), 0.0_f64);
+    let mut tally = Tally::default();
+    let mut gap = 0.0_f64;
     for case in cases(include_str!("fixtures/r-c50.jsonl")).filter(|case| case["kind"] == kind) {
-        let (data, before) = (load(case["dataset"].as_str().unwrap()), tally.0);
+        let data = load(case["dataset"].as_str().unwrap());
+        let before = tally.differing;
         for fold in 0..10 {
             let (mut train, test) = split(&data, fold, 10);
             if kind == "oversampled" {
@@ -107,8 +103,8 @@ fn against_r(kind: &str) -> (Tally, f64) {
             tally.add(&ours, &case["labels"][fold]);
             gap = gap.max((confidence(&ours) - case["confidence"][fold].as_f64().unwrap()).abs());
         }
-        if tally.0 > before {
-            println!("{} {kind}: {} labels differ", case["dataset"], tally.0 - before);
+        if tally.differing > before {
+            println!("{} {kind}: {} labels differ", case["dataset"], tally.differing - before);
         }
     }
     println!("{kind}: {tally:?}, confidence gap {gap:e}");
@@ -118,14 +114,14 @@ fn against_r(kind: &str) -> (Tally, f64) {
 #[test]
 fn c50_gives_the_labels_and_confidences_of_r() {
     for kind in ["raw", "oversampled"] {
-        let (Tally(differing, compared), gap) = against_r(kind);
+        let (Tally { differing, compared }, gap) = against_r(kind);
         assert!(differing == 0 && compared > 24_000 && gap < 1e-5);
     }
 }
 
 #[test]
 fn weighted_c50_gives_nearly_all_labels_of_r() {
-    let (Tally(differing, compared), _) = against_r("weighted");
+    let (Tally { differing, compared }, _) = against_r("weighted");
     assert!(differing * 500 < compared);
 }
 
@@ -140,11 +136,14 @@ fn labels_agree_with_scikit_learn() {
     ];
     for (recorded, name, settings) in methods {
         let mut tally = Tally::default();
-        scikit_learn().for_each(|(case, train, test)| {
-            tally.add(&predict(name, settings, &train, &test.x, 0), &case[recorded])
-        });
+        for (case, train, test) in scikit_learn() {
+            tally.add(&predict(name, settings, &train, &test.x, 0), &case[recorded]);
+        }
         println!("{recorded}: {tally:?}");
-        assert!(tally.0 * 500 <= tally.1 && tally.1 > 6000, "{recorded}: {tally:?}");
+        assert!(
+            tally.differing * 500 <= tally.compared && tally.compared > 6000,
+            "{recorded}: {tally:?}"
+        );
     }
 }
 
@@ -192,7 +191,8 @@ fn svm_decision_values_are_those_of_libsvm() {
         0,
     );
     for (row, scores) in test.x.iter().zip(ours.scores.iter()) {
-        let (mut theirs, first) = ([0.0], model.label[0] as usize);
+        let mut theirs = [0.0];
+        let first = model.label[0] as usize;
         libsvm_rs::predict::predict_values(&model, &nodes(row), &mut theirs);
         assert!(((scores[first] / scores[1 - first]).ln() - theirs[0]).abs() < 0.01);
     }
@@ -200,7 +200,7 @@ fn svm_decision_values_are_those_of_libsvm() {
 
 #[test]
 fn naive_bayes_scores_are_those_of_linfa() {
-    use linfa::prelude::Fit;
+    use linfa::prelude::Fit as _;
     use linfa_bayes::NaiveBayes;
     let (train, test) = split(&load("wine"), 0, 3);
     let ours = predict("naive-bayes", &[], &train, &test.x, 0);
@@ -227,7 +227,7 @@ fn logistic_regression_reaches_scikit_learns_optimum() {
         );
     }
     println!("logistic: {tally:?}");
-    assert!(tally.0 * 500 <= tally.1);
+    assert!(tally.differing * 500 <= tally.compared);
 }
 
 #[test]

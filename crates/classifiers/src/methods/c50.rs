@@ -2,7 +2,7 @@ use crate::saved::{self, Json, Shape};
 use crate::tree::{C50Settings, C50Tree, Presorted};
 use crate::{Classifier, Fit, Model};
 use base::Result;
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 
 base::parameters! {
     /// A pruned gain-ratio decision tree that gives the labels of R's C50 package.
@@ -22,7 +22,7 @@ impl C50 {
         let Self { confidence, min_cases, global_pruning } = *self;
         C50Tree::fit(
             fit,
-            &Presorted::new(&fit.data.x),
+            &Presorted::of(fit),
             C50Settings { confidence, min_cases, global_pruning },
         )
     }
@@ -31,12 +31,18 @@ impl C50 {
 impl Classifier for C50 {
     const NAME: &'static str = "c5.0";
     const TITLE: &'static str = "C5.0";
-
-    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
-        saved::load::<C50Tree>(saved, shape)
-    }
+    const REFERENCE: Option<Reference> = Some(Reference::book(
+        "R. Quinlan",
+        "C4.5: Programs for Machine Learning",
+        "Morgan Kaufmann",
+        1993,
+    ));
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
         Ok(self.tree(fit))
+    }
+
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<C50Tree>(saved, shape)
     }
 }

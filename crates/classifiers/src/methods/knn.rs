@@ -1,6 +1,6 @@
 use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Error, Labelled, Matrix, Result, Seed, math};
 use neighbors::{Neighbors, Norm, Rows};
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,15 @@ base::parameters! {
 impl Classifier for Knn {
     const NAME: &'static str = "knn";
     const TITLE: &'static str = "k-NN";
+    const REFERENCE: Option<Reference> = Some(
+        Reference::article(
+            "T. M. Cover and P. E. Hart",
+            "Nearest neighbor pattern classification",
+            "IEEE Transactions on Information Theory",
+            1967,
+        )
+        .with_doi("10.1109/TIT.1967.1053964"),
+    );
     const STAGED_BY: Option<&'static str> = Some("k");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
@@ -70,25 +79,38 @@ impl Loadable for KnnModel {
 fn vote(fit: Fit, ks: &[usize], x: &Matrix) -> Result<Vec<Prediction>> {
     let train = fit.data;
     saved::check_columns(x, train.x.columns())?;
-    let nearest = Neighbors::between(
-        Rows::new(&train.x, &train.x.all_rows()),
-        Rows::new(x, &x.all_rows()),
-        ks[math::argmax(ks)],
-        Norm::Euclidean,
-    );
+    let largest = ks[math::argmax(ks)];
+    let shared = fit.shared.and_then(|reuse| reuse.neighbors(&train.x, x, largest));
+    let nearest = shared.unwrap_or_else(|| {
+        let points = train.x.all_rows();
+        let queries = x.all_rows();
+        Neighbors::between(
+            Rows::new(&train.x, &points),
+            Rows::new(x, &queries),
+            largest,
+            Norm::Euclidean,
+        )
+    });
     let overflow = || Error::Failed("the distances between rows overflow".to_owned());
-    let predict = |&k: &usize| {
-        let mut scores = Matrix::zeros(x.rows(), train.classes);
-        for (query, votes) in scores.iter_mut().enumerate() {
-            for &row in nearest.of(query, k) {
+    let mut votes = Matrix::zeros(x.rows(), train.classes);
+    let mut counted = 0;
+    let mut predictions = Vec::with_capacity(ks.len());
+    for &k in ks {
+        // A larger k adds to the votes of a smaller one.
+        if k < counted {
+            votes = Matrix::zeros(x.rows(), train.classes);
+            counted = 0;
+        }
+        for (query, votes) in votes.iter_mut().enumerate() {
+            for &row in &nearest.of(query, k)[counted..] {
                 let class = *train.y.get(row as usize).ok_or_else(overflow)?;
                 votes[class] += fit.weight(row as usize);
             }
-            math::normalise(votes);
         }
+        counted = k.min(nearest.k());
         let fallback =
             (k > nearest.k()).then_some("the classifier's k was clamped to the rows available");
-        Ok(Prediction { fallback, ..Prediction::from_scores(scores) })
-    };
-    ks.iter().map(predict).collect()
+        predictions.push(Prediction { fallback, ..Prediction::from_votes(votes.clone()) });
+    }
+    Ok(predictions)
 }

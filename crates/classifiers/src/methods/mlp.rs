@@ -4,7 +4,8 @@
 use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::math::exp_f32;
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
+use base::progress::{self, Task};
 use base::{Matrix, Result};
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +14,10 @@ base::parameters! {
     pub struct Mlp {
         /// Passes over the training rows.
         iterations: usize = 100 => Bounds::between(1.0, 1e6),
-        /// Hidden units; `auto` is (inputs + classes) / 2.
+        /// Hidden units; `auto` is (inputs + classes) / 2, up to `max_hidden`.
         hidden: Option<usize> = None => Bounds::between(1.0, 1e4),
+        /// The most hidden units that `auto` gives. At 10000 it never holds them back.
+        max_hidden: usize = 100 => Bounds::between(1.0, 1e4),
     }
 }
 
@@ -39,19 +42,18 @@ const BIAS: Unit = Unit([1.0; BLOCK]);
 impl Classifier for Mlp {
     const NAME: &'static str = "mlp";
     const TITLE: &'static str = "MLP";
+    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
+        "M. Riedmiller and H. Braun",
+        "A direct adaptive method for faster backpropagation learning: the RPROP algorithm",
+        "IEEE International Conference on Neural Networks",
+        1993,
+    ));
     const STAGED_BY: Option<&'static str> = Some("iterations");
 
-    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
-        saved::load::<Networks>(saved, shape)
-    }
-
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let (inputs, outputs) = (fit.data.x.columns(), fit.data.classes);
-        let layers = Layers {
-            inputs: inputs + 1,
-            hidden: self.hidden.unwrap_or((inputs + outputs) / 2).max(1) + 1,
-            outputs,
-        };
+        let Shape { columns, classes } = fit.shape();
+        let hidden = self.hidden.unwrap_or(((columns + classes) / 2).min(self.max_hidden)).max(1);
+        let layers = Layers { inputs: columns + 1, hidden: hidden + 1, outputs: classes };
         let mut rng = fit.seed.rng();
         let mut weights: Vec<f32> =
             (0..layers.weights()).map(|_| 0.5 * rng.signed_unit() as f32).collect();
@@ -59,18 +61,25 @@ impl Classifier for Mlp {
         let mut rprop = vec![Rprop { step: 0.1, last_slope: 0.0 }; weights.len()];
         let stages = fit.stages_or(self.iterations);
         let mut snapshots = vec![Vec::new(); stages.len()];
-        for iteration in 1..=stages[base::math::argmax(&stages)] {
+        let iterations = stages[base::math::argmax(&stages)];
+        let task = Task::start("training a network", iterations);
+        for iteration in 1..=iterations {
             let slopes = gradient(layers, &weights, &batch);
+            task.advance(1);
             for ((weight, rprop), slope) in weights.iter_mut().zip(&mut rprop).zip(slopes) {
                 *weight -= rprop.next_move(slope);
             }
-            for (snapshot, _) in
-                snapshots.iter_mut().zip(&stages).filter(|&(_, &stage)| stage == iteration)
-            {
-                snapshot.clone_from(&weights);
+            for (snapshot, &stage) in snapshots.iter_mut().zip(&stages) {
+                if stage == iteration {
+                    snapshot.clone_from(&weights);
+                }
             }
         }
         Ok(Networks { layers, snapshots })
+    }
+
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<Networks>(saved, shape)
     }
 }
 
@@ -180,7 +189,8 @@ fn forward(
 /// Turns log-scores into the slopes of the weighted cross-entropy with respect to them.
 #[inline(always)]
 fn output_errors(outputs: &mut [Unit], targets: &[Unit]) {
-    let (mut top, mut total) = (outputs[0], ZEROS);
+    let mut top = outputs[0];
+    let mut total = ZEROS;
     for unit in &*outputs {
         for row in 0..BLOCK {
             top.0[row] = if unit.0[row] > top.0[row] { unit.0[row] } else { top.0[row] };
@@ -218,42 +228,45 @@ fn add_slopes(partials: &mut [Partial], error: Unit, sources: &[Unit]) {
     }
 }
 
-base::vectorised! {
-    fn gradient(layers: Layers, weights: &[f32], batch: &Batch) -> Vec<f32> {
-        let mut partials = vec![Partial::default(); weights.len()];
-        let (first_partials, second_partials) = partials.split_at_mut(layers.first_layer());
-        let (mut hidden, mut outputs) = (vec![BIAS; layers.hidden], vec![ZEROS; layers.outputs]);
-        for (inputs, targets) in batch.inputs.chunks_exact(layers.inputs).zip(batch.targets.chunks_exact(layers.outputs + 1)) {
-            forward(layers, weights, inputs, &mut hidden, &mut outputs);
-            output_errors(&mut outputs, targets);
-            for (partials, error) in second_partials.chunks_exact_mut(layers.hidden).zip(&outputs) {
-                add_slopes(partials, *error, &hidden);
-            }
-            for (unit, partials) in first_partials.chunks_exact_mut(layers.inputs).enumerate() {
-                let outgoing = weights[layers.first_layer() + unit..].iter().step_by(layers.hidden);
-                let mut error = weighted_sum(outgoing, &outputs);
-                for (error, value) in error.0.iter_mut().zip(&hidden[unit].0) {
-                    *error *= value * (1.0 - value);
-                }
-                add_slopes(partials, error, inputs);
-            }
+#[base::vectorise]
+fn gradient(layers: Layers, weights: &[f32], batch: &Batch) -> Vec<f32> {
+    let mut partials = vec![Partial::default(); weights.len()];
+    let (first_partials, second_partials) = partials.split_at_mut(layers.first_layer());
+    let mut hidden = vec![BIAS; layers.hidden];
+    let mut outputs = vec![ZEROS; layers.outputs];
+    let targets = batch.targets.chunks_exact(layers.outputs + 1);
+    for (inputs, targets) in batch.inputs.chunks_exact(layers.inputs).zip(targets) {
+        progress::checkpoint();
+        forward(layers, weights, inputs, &mut hidden, &mut outputs);
+        output_errors(&mut outputs, targets);
+        for (partials, error) in second_partials.chunks_exact_mut(layers.hidden).zip(&outputs) {
+            add_slopes(partials, *error, &hidden);
         }
-        partials.iter().map(|partial| partial.0.iter().sum()).collect()
+        for (unit, partials) in first_partials.chunks_exact_mut(layers.inputs).enumerate() {
+            let outgoing = weights[layers.first_layer() + unit..].iter().step_by(layers.hidden);
+            let mut error = weighted_sum(outgoing, &outputs);
+            for (error, value) in error.0.iter_mut().zip(&hidden[unit].0) {
+                *error *= value * (1.0 - value);
+            }
+            add_slopes(partials, error, inputs);
+        }
     }
+    partials.iter().map(|partial| partial.0.iter().sum()).collect()
 }
 
-base::vectorised! {
-    fn log_scores(layers: Layers, weights: &[f32], blocks: &[Unit], rows: usize) -> Matrix {
-        let (mut hidden, mut outputs) = (vec![BIAS; layers.hidden], vec![ZEROS; layers.outputs]);
-        let mut scores = Vec::with_capacity(rows * layers.outputs);
-        for (block, inputs) in blocks.chunks_exact(layers.inputs).enumerate() {
-            forward(layers, weights, inputs, &mut hidden, &mut outputs);
-            for row in 0..BLOCK.min(rows - block * BLOCK) {
-                scores.extend(outputs.iter().map(|unit| f64::from(unit.0[row])));
-            }
+#[base::vectorise]
+fn log_scores(layers: Layers, weights: &[f32], blocks: &[Unit], rows: usize) -> Matrix {
+    let mut hidden = vec![BIAS; layers.hidden];
+    let mut outputs = vec![ZEROS; layers.outputs];
+    let mut scores = Vec::with_capacity(rows * layers.outputs);
+    for (block, inputs) in blocks.chunks_exact(layers.inputs).enumerate() {
+        progress::checkpoint();
+        forward(layers, weights, inputs, &mut hidden, &mut outputs);
+        for row in 0..BLOCK.min(rows - block * BLOCK) {
+            scores.extend(outputs.iter().map(|unit| f64::from(unit.0[row])));
         }
-        Matrix::new(scores, layers.outputs)
     }
+    Matrix::new(scores, layers.outputs)
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::{Matrix, Result};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,12 @@ base::parameters! {
 impl Classifier for NaiveBayes {
     const NAME: &'static str = "naive-bayes";
     const TITLE: &'static str = "NB";
+    const REFERENCE: Option<Reference> = Some(Reference::book(
+        "K. P. Murphy",
+        "Machine Learning: A Probabilistic Perspective",
+        "MIT Press",
+        2012,
+    ));
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
         let x = &fit.data.x;

@@ -1,7 +1,8 @@
 use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::tree::{GiniTree, Presorted};
 use crate::{Classifier, Fit, Model, Prediction};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
+use base::progress::Task;
 use base::{Matrix, Result, math};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,13 +20,19 @@ base::parameters! {
 impl Classifier for RandomForest {
     const NAME: &'static str = "random-forest";
     const TITLE: &'static str = "Random forest";
+    const REFERENCE: Option<Reference> = Some(
+        Reference::article("L. Breiman", "Random forests", "Machine Learning", 2001)
+            .with_doi("10.1023/A:1010933404324"),
+    );
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
         let sizes = fit.stages_or(self.trees);
-        let sorted = Presorted::new(&fit.data.x);
-        let numbers = 0..sizes[math::argmax(&sizes)];
-        let trees = numbers.into_par_iter().map(|number| self.grow(fit, &sorted, number)).collect();
+        let sorted = Presorted::of(fit);
+        let largest = sizes[math::argmax(&sizes)];
+        let task = Task::start("growing a forest", largest);
+        let grow = |number| task.step(1, || self.grow(fit, &sorted, number));
+        let trees = (0..largest).into_par_iter().map(grow).collect();
         Ok(Forest { trees, sizes, classes: fit.data.classes })
     }
 
@@ -63,14 +70,12 @@ impl Model for Forest {
     fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
         let mut totals = Matrix::zeros(x.rows(), self.classes);
         let mut predictions = vec![None; self.sizes.len()];
+        let task = Task::start("asking a forest", self.trees.len());
         for (size, tree) in (1..).zip(&self.trees) {
             tree.add_scores(x, &mut totals)?;
+            task.advance(1);
             for stage in (0..self.sizes.len()).filter(|&stage| self.sizes[stage] == size) {
-                let mut scores = totals.clone();
-                for scores in scores.iter_mut() {
-                    math::normalise(scores);
-                }
-                predictions[stage] = Some(Prediction::from_scores(scores));
+                predictions[stage] = Some(Prediction::from_votes(totals.clone()));
             }
         }
         Ok(predictions.into_iter().flatten().collect())

@@ -4,7 +4,8 @@
 use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::math::{self, exp_f32};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
+use base::progress::{self, Task};
 use base::{Error, Matrix, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -27,14 +28,20 @@ const CACHE_BYTES: usize = 256 << 20;
 impl Classifier for Svm {
     const NAME: &'static str = "svm";
     const TITLE: &'static str = "SVM";
+    const REFERENCE: Option<Reference> = Some(
+        Reference::article(
+            "C. Cortes and V. Vapnik",
+            "Support-vector networks",
+            "Machine Learning",
+            1995,
+        )
+        .with_doi("10.1007/BF00994018"),
+    );
     const PROBABILISTIC: bool = false;
 
-    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
-        saved::load::<OneVsOne>(saved, shape)
-    }
-
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let (x, all) = (&fit.data.x, fit.data.x.all_rows());
+        let x = &fit.data.x;
+        let all = x.all_rows();
         let centre = x.mean(&all);
         let overall = centre.iter().sum::<f64>() / centre.len() as f64;
         let spread: f64 = x
@@ -47,8 +54,8 @@ impl Classifier for Svm {
         let space = Space { centre, scale: gamma.sqrt() };
 
         let members = fit.data.rows_by_class();
-        let present: Vec<usize> =
-            (0..members.len()).filter(|&class| !members[class].is_empty()).collect();
+        let present = fit.present_classes();
+        let task = Task::start("fitting pairs of classes", pairs(present.len()));
         let mut machines = Vec::new();
         for (position, &first) in present.iter().enumerate() {
             for &second in &present[position + 1..] {
@@ -57,12 +64,20 @@ impl Classifier for Svm {
                     self.c * fit.weight(row) * if fit.data.y[row] == first { 1.0 } else { -1.0 }
                 });
                 let mut solver = Solver::new(Points::new(&space, x, &rows), limits.collect());
-                solve(&mut solver)?;
+                task.step(1, || solve(&mut solver))?;
                 machines.push(solver.into_machine([first, second], &space, x, &rows));
             }
         }
         Ok(OneVsOne { space, machines, present, classes: fit.data.classes })
     }
+
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<OneVsOne>(saved, shape)
+    }
+}
+
+fn pairs(classes: usize) -> usize {
+    classes * classes.saturating_sub(1) / 2
 }
 
 /// Coordinates in which the kernel is exp(−distance²).
@@ -102,22 +117,21 @@ impl Points {
     }
 }
 
-base::vectorised! {
-    fn kernel_row(points: &Points, point: &[f32], row: &mut Vec<Lanes<f32>>) {
-        row.clear();
-        for block in points.blocks.chunks_exact(points.columns) {
-            let mut values = [0.0_f32; LANES];
-            for (column, coordinate) in block.iter().zip(point) {
-                for lane in 0..LANES {
-                    let gap = column[lane] - coordinate;
-                    values[lane] = gap.mul_add(gap, values[lane]);
-                }
+#[base::vectorise]
+fn kernel_row(points: &Points, point: &[f32], row: &mut Vec<Lanes<f32>>) {
+    row.clear();
+    for block in points.blocks.chunks_exact(points.columns) {
+        let mut values = [0.0_f32; LANES];
+        for (column, coordinate) in block.iter().zip(point) {
+            for lane in 0..LANES {
+                let gap = column[lane] - coordinate;
+                values[lane] = gap.mul_add(gap, values[lane]);
             }
-            for value in &mut values {
-                *value = exp_f32(if *value < 80.0 { -*value } else { -80.0 });
-            }
-            row.push(values);
         }
+        for value in &mut values {
+            *value = exp_f32(if *value < 80.0 { -*value } else { -80.0 });
+        }
+        row.push(values);
     }
 }
 
@@ -139,7 +153,8 @@ struct Solver {
 
 impl Solver {
     fn new(points: Points, limits: Vec<f64>) -> Self {
-        let (rows, blocks) = (limits.len(), limits.len().div_ceil(LANES));
+        let rows = limits.len();
+        let blocks = rows.div_ceil(LANES);
         let mut solver = Self {
             points,
             limits,
@@ -158,17 +173,20 @@ impl Solver {
         solver
     }
 
-    fn range(&self, row: usize) -> (f64, f64) {
-        (self.limits[row].min(0.0), self.limits[row].max(0.0))
+    fn floor(&self, row: usize) -> f64 {
+        self.limits[row].min(0.0)
+    }
+
+    fn ceiling(&self, row: usize) -> f64 {
+        self.limits[row].max(0.0)
     }
 
     fn set(&mut self, row: usize, multiplier: f64) {
-        let (least, most) = self.range(row);
         self.multipliers[row] = multiplier;
         self.cannot_rise.as_flattened_mut()[row] =
-            if multiplier < most { 0.0 } else { f32::INFINITY };
+            if multiplier < self.ceiling(row) { 0.0 } else { f32::INFINITY };
         self.cannot_fall.as_flattened_mut()[row] =
-            if multiplier > least { 0.0 } else { f32::INFINITY };
+            if multiplier > self.floor(row) { 0.0 } else { f32::INFINITY };
     }
 
     /// Computes a kernel row unless it is held, without giving up the one `in_use`.
@@ -192,9 +210,10 @@ impl Solver {
     fn exchange(&mut self, rising: usize, falling: usize) -> f64 {
         let residuals = self.residuals.as_flattened();
         let curvature = curvature(self.kernel_rows[rising].as_flattened()[falling]);
-        let (ceiling, floor) = (self.range(rising).1, self.range(falling).0);
-        let (above, below) =
-            (ceiling - self.multipliers[rising], self.multipliers[falling] - floor);
+        let ceiling = self.ceiling(rising);
+        let floor = self.floor(falling);
+        let above = ceiling - self.multipliers[rising];
+        let below = self.multipliers[falling] - floor;
         let amount =
             ((residuals[rising] - residuals[falling]) / f64::from(curvature)).min(above).min(below);
         self.set(rising, if amount == above { ceiling } else { self.multipliers[rising] + amount });
@@ -230,6 +249,18 @@ fn curvature(kernel: f32) -> f32 {
     if curvature > 1e-7 { curvature } else { 1e-7 }
 }
 
+/// Of values that are not NaN. Halving needs no branches.
+#[inline(always)]
+fn largest(mut values: Lanes<f32>) -> f32 {
+    for half in [16, 8, 4, 2, 1] {
+        for lane in 0..half {
+            let other = values[lane + half];
+            values[lane] = if other > values[lane] { other } else { values[lane] };
+        }
+    }
+    values[0]
+}
+
 /// The largest value seen in each lane, and its block.
 struct Leaders {
     values: Lanes<f32>,
@@ -249,55 +280,60 @@ impl Leaders {
     }
 
     #[inline(always)]
-    fn winner(&self) -> (usize, f32) {
-        let lane = math::argmax(&self.values);
-        (self.blocks[lane] as usize * LANES + lane, self.values[lane])
+    fn winner(&self) -> usize {
+        let most = largest(self.values);
+        let leading = (0..LANES).map(|lane| u32::from(self.values[lane] == most) << lane);
+        let lane = leading.fold(0, |all, bit| all | bit).trailing_zeros() as usize;
+        self.blocks[lane] as usize * LANES + lane
     }
 }
 
-base::vectorised! {
-    fn solve(solver: &mut Solver) -> Result<()> {
-        // All residuals of the first class start equal, and it comes first.
-        let mut rising = 0;
-        for _ in 0..(100 * solver.limits.len()).max(10_000_000) {
-            solver.hold(rising, rising);
-            let highest = solver.residuals.as_flattened()[rising];
-            let (mut gains, mut widest) = (Leaders::NONE, [f32::NEG_INFINITY; LANES]);
-            let blocks = solver.residuals.iter().zip(&solver.cannot_fall).zip(&solver.kernel_rows[rising]);
-            for (block, ((residuals, barred), kernel)) in blocks.enumerate() {
-                let mut gain = [0.0; LANES];
-                for lane in 0..LANES {
-                    let gap = (highest - residuals[lane]) as f32 - barred[lane];
-                    widest[lane] = if gap > widest[lane] { gap } else { widest[lane] };
-                    gain[lane] = gap * gap.abs() / curvature(kernel[lane]);
-                }
-                gains.offer(block, gain);
+#[base::vectorise]
+fn solve(solver: &mut Solver) -> Result<()> {
+    // All residuals of the first class start equal, and it comes first.
+    let mut rising = 0;
+    for _ in 0..(100 * solver.limits.len()).max(10_000_000) {
+        progress::checkpoint();
+        solver.hold(rising, rising);
+        let highest = solver.residuals.as_flattened()[rising];
+        let mut gains = Leaders::NONE;
+        let mut widest = [f32::NEG_INFINITY; LANES];
+        let blocks =
+            solver.residuals.iter().zip(&solver.cannot_fall).zip(&solver.kernel_rows[rising]);
+        for (block, ((residuals, barred), kernel)) in blocks.enumerate() {
+            let mut gain = [0.0; LANES];
+            for lane in 0..LANES {
+                let gap = (highest - residuals[lane]) as f32 - barred[lane];
+                widest[lane] = if gap > widest[lane] { gap } else { widest[lane] };
+                gain[lane] = gap * gap.abs() / curvature(kernel[lane]);
             }
-            let violation = f64::from(widest[math::argmax(&widest)]);
-            if violation < TOLERANCE {
-                solver.bias = highest - violation / 2.0;
-                return Ok(());
-            }
-            let (falling, _) = gains.winner();
-            solver.hold(falling, rising);
-            let amount = solver.exchange(rising, falling);
-
-            let mut leaders = Leaders::NONE;
-            let kernels = solver.kernel_rows[rising].iter().zip(&solver.kernel_rows[falling]);
-            let blocks = solver.residuals.iter_mut().zip(&solver.cannot_rise).zip(kernels);
-            for (block, ((residuals, barred), (up, down))) in blocks.enumerate() {
-                let (mut updated, mut open) = (*residuals, [0.0; LANES]);
-                for lane in 0..LANES {
-                    updated[lane] -= amount * f64::from(up[lane] - down[lane]);
-                    open[lane] = updated[lane] as f32 - barred[lane];
-                }
-                *residuals = updated;
-                leaders.offer(block, open);
-            }
-            rising = leaders.winner().0;
+            gains.offer(block, gain);
         }
-        Err(Error::Failed("the SVM did not converge; try a smaller `c` or scaled data".to_owned()))
+        let violation = f64::from(largest(widest));
+        if violation < TOLERANCE {
+            solver.bias = highest - violation / 2.0;
+            return Ok(());
+        }
+        let falling = gains.winner();
+        solver.hold(falling, rising);
+        let amount = solver.exchange(rising, falling);
+
+        let mut leaders = Leaders::NONE;
+        let kernels = solver.kernel_rows[rising].iter().zip(&solver.kernel_rows[falling]);
+        let blocks = solver.residuals.iter_mut().zip(&solver.cannot_rise).zip(kernels);
+        for (block, ((residuals, barred), (up, down))) in blocks.enumerate() {
+            let mut updated = *residuals;
+            let mut open = [0.0; LANES];
+            for lane in 0..LANES {
+                updated[lane] -= amount * f64::from(up[lane] - down[lane]);
+                open[lane] = updated[lane] as f32 - barred[lane];
+            }
+            *residuals = updated;
+            leaders.offer(block, open);
+        }
+        rising = leaders.winner();
     }
+    Err(Error::Failed("the SVM did not converge; try a smaller `c` or scaled data".to_owned()))
 }
 
 /// The machine for one pair of classes. A positive decision is a vote for the first.
@@ -309,16 +345,15 @@ struct BinaryMachine {
     bias: f64,
 }
 
-base::vectorised! {
-    fn weighted_total(kernel: &[Lanes<f32>], multipliers: &[f64]) -> f64 {
-        let mut sums = [0.0; LANES];
-        for (kernel, multipliers) in kernel.iter().zip(multipliers.as_chunks::<LANES>().0) {
-            for lane in 0..LANES {
-                sums[lane] += f64::from(kernel[lane]) * multipliers[lane];
-            }
+#[base::vectorise]
+fn weighted_total(kernel: &[Lanes<f32>], multipliers: &[f64]) -> f64 {
+    let mut sums = [0.0; LANES];
+    for (kernel, multipliers) in kernel.iter().zip(multipliers.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            sums[lane] += f64::from(kernel[lane]) * multipliers[lane];
         }
-        sums.iter().sum()
     }
+    sums.iter().sum()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -336,10 +371,16 @@ impl Model for OneVsOne {
         saved::check_columns(x, self.space.centre.len())?;
         let mut scores =
             Matrix::new(vec![f64::NEG_INFINITY; x.rows() * self.classes], self.classes);
+        let task = Task::start("predicting", x.rows());
         let mut kernel = Vec::new();
         let predict = |(row, scores): (&[f64], &mut [f64])| {
-            let (point, mut votes) = (self.space.place(row), vec![0; self.classes]);
-            self.present.iter().for_each(|&class| (scores[class], votes[class]) = (0.0, 1));
+            task.advance(1);
+            let point = self.space.place(row);
+            let mut votes = vec![0; self.classes];
+            for &class in &self.present {
+                scores[class] = 0.0;
+                votes[class] = 1;
+            }
             for BinaryMachine { classes, supports, multipliers, bias } in &self.machines {
                 kernel_row(supports, &point, &mut kernel);
                 let decision = weighted_total(&kernel, multipliers) + bias;
@@ -363,7 +404,7 @@ impl Loadable for OneVsOne {
     fn check(&self, shape: Shape) -> Result<()> {
         require(self.space.centre.len() == shape.columns, "there is not one mean per column")?;
         saved::check_present(&self.present, self.classes, shape)?;
-        let pairs = self.present.len() * (self.present.len() - 1) / 2;
+        let pairs = pairs(self.present.len());
         require(self.machines.len() == pairs, "there is not one machine per pair of classes")?;
         for BinaryMachine { classes, supports, multipliers, .. } in &self.machines {
             let known = classes.iter().all(|class| self.present.contains(class));

@@ -1,5 +1,5 @@
+use super::cases::{self, Cases};
 use super::gain_ratio::GainRatio;
-use super::grow::Cases;
 use super::prune::{LocalPruner, prune_globally};
 use super::{Presorted, Tree};
 use crate::saved::{self, Json, Loadable, Shape, require};
@@ -31,15 +31,15 @@ impl C50Tree {
         let weights: Option<Vec<f64>> = fit
             .weights
             .map(|weights| weights.iter().map(|&weight| f64::from(weight as f32)).collect());
-        let cases = Cases { x: sorted.x, y: &fit.data.y, weights: weights.as_deref() };
+        let y = cases::compact(&fit.data.y, classes);
+        let cases = Cases { x: sorted.x, y: &y, classes, weights: weights.as_deref() };
         let rule = GainRatio::new(
             sorted.rows.len(),
             classes,
             fit.weights.is_some(),
             settings.min_cases as f64,
         );
-        let mut tree =
-            LocalPruner::grow_and_prune(cases, classes, sorted, rule, settings.confidence);
+        let mut tree = LocalPruner::grow_and_prune(cases, sorted, rule, settings.confidence);
         if settings.global_pruning {
             prune_globally(&mut tree);
         }

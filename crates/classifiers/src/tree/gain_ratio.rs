@@ -1,7 +1,7 @@
 //! C5.0's choice of a test. The constants and the points of rounding are those of R's C50.
 
 use super::entropy::CutFinder;
-use super::grow::{Rule, Site};
+use super::grow::{NodeView, Rule};
 use super::{Test, weight_and_errors};
 
 const LEAST_GAIN: f32 = 1e-4;
@@ -34,27 +34,42 @@ impl GainRatio {
         }
     }
 
-    fn candidate(&mut self, node: &Site, position: usize, weight: f64) -> Option<Candidate> {
+    fn candidate(&mut self, node: &NodeView, position: usize, weight: f64) -> Option<Candidate> {
         let column = node.column(position);
         let cut = self.finder.best_cut(node, column)?;
         // A threshold costs the bits needed to name it.
-        let by_gap = column.range() / (f64::from(cut.high) - f64::from(cut.low));
-        let cost = if by_gap < cut.rivals as f64 {
+        let gap = f64::from(cut.gap.high) - f64::from(cut.gap.low);
+        // Most cuts are far from paying that, which can be seen without a logarithm.
+        let rough_cost =
+            (rough_log2(column.range()) - rough_log2(gap)).min(rough_log2(cut.admissible as f64));
+        if cut.information < rough_cost - ROUGH_LOG2_ERROR {
+            return None;
+        }
+        let by_gap = column.range() / gap;
+        let cost = if by_gap < cut.admissible as f64 {
             libm::log2(by_gap)
         } else {
-            self.finder.log2(cut.rivals)
+            self.finder.log2(cut.admissible)
         };
         let gain = ((cut.information - cost) / weight) as f32;
         (gain >= LEAST_GAIN).then(|| {
             let sides = self.finder.x_log_x(cut.side) + self.finder.x_log_x(weight - cut.side);
             let split_information = ((self.finder.x_log_x(weight) - sides) / weight) as f32;
             Candidate {
-                test: Test::between(column.number, cut.low, cut.high),
+                test: Test::within(column.number, cut.gap),
                 gain,
                 ratio: gain / split_information,
             }
         })
     }
+}
+
+const ROUGH_LOG2_ERROR: f64 = 0.1;
+
+/// The exponent plus the fraction of a positive number, which is at most 0.087 below its log₂.
+#[inline]
+fn rough_log2(number: f64) -> f64 {
+    number.to_bits() as i64 as f64 / (1_u64 << 52) as f64 - 1023.0
 }
 
 impl Rule for GainRatio {
@@ -63,10 +78,10 @@ impl Rule for GainRatio {
         weight - errors < NEARLY * weight && weight >= 2.0 * self.min_cases
     }
 
-    fn choose(&mut self, node: &Site) -> Option<Test> {
+    fn choose(&mut self, node: &NodeView) -> Option<Test> {
         let weight: f64 = node.counts.iter().sum();
-        self.finder
-            .prepare(node, (0.1 * weight / node.counts.len() as f64).min(25.0).max(self.min_cases));
+        let least_side = (0.1 * weight / node.counts.len() as f64).min(25.0).max(self.min_cases);
+        self.finder.prepare(node, least_side);
         self.viable.clear();
         for position in 0..node.columns() {
             let candidate = self.candidate(node, position, weight);

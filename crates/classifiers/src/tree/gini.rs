@@ -1,6 +1,9 @@
 //! CART: unpruned trees that minimise Gini impurity.
 
-use super::grow::{Cases, Rule, Run, Site, grow};
+use super::cases::{self, Cases};
+use super::column::Run;
+use super::counts::BLOCK;
+use super::grow::{NodeView, Rule, grow};
 use super::{Presorted, Test, Tree};
 use crate::saved::{self, Json, Loadable, Shape};
 use crate::{Fit, Model, Prediction};
@@ -14,18 +17,17 @@ pub struct GiniTree(Tree);
 impl GiniTree {
     /// Learns from the rows in `sorted`, trying `columns` random columns at each node.
     pub fn fit(fit: Fit, sorted: Presorted, columns: usize) -> Self {
+        let classes = fit.data.classes;
         let weights = fit.weights.map(|weights| whole_numbers(weights, &sorted.rows));
-        let cases = Cases { x: sorted.x, y: &fit.data.y, weights: weights.as_deref() };
-        let mut tree = Tree::with_root(fit.data.classes);
-        let row = |(row, &class): (usize, &usize)| Row {
-            class: class as u32,
-            weight: cases.weight(row as u32) as u32,
-        };
-        let (rows, tallies) = (
-            fit.data.y.iter().enumerate().map(row).collect(),
-            vec![Tally::default(); fit.data.classes],
-        );
+        let y = cases::compact(&fit.data.y, classes);
+        let cases = Cases { x: sorted.x, y: &y, classes, weights: weights.as_deref() };
+        let rows = (0..)
+            .zip(&y)
+            .map(|(row, &class)| Row { class: class.into(), weight: cases.weight(row) as u32 })
+            .collect();
+        let tallies = vec![Tally::default(); classes];
         let mut rule = Gini { columns, rng: fit.seed.rng(), order: Vec::new(), rows, tallies };
+        let mut tree = Tree::with_root(classes);
         grow(&mut tree, 0, cases, sorted, &mut rule);
         Self(tree)
     }
@@ -36,7 +38,9 @@ impl GiniTree {
         for (row, scores) in x.iter().zip(scores.iter_mut()) {
             let counts = self.0.counts(self.0.leaf_of(row));
             let total: f64 = counts.iter().sum();
-            scores.iter_mut().zip(counts).for_each(|(score, count)| *score += count / total);
+            for (score, count) in scores.iter_mut().zip(counts) {
+                *score += count / total;
+            }
         }
         Ok(())
     }
@@ -80,6 +84,31 @@ struct Tally {
     all: i64,
 }
 
+/// One side of a cut: its weight n, and Σ n_c² over the classes.
+#[derive(Clone, Copy, Default)]
+struct Side {
+    weight: i64,
+    squares: i64,
+}
+
+impl Side {
+    #[inline]
+    fn of(class_weights: impl Iterator<Item = i64>) -> Self {
+        let mut side = Self::default();
+        for weight in class_weights {
+            side.weight += weight;
+            side.squares += weight * weight;
+        }
+        side
+    }
+
+    /// Its weight minus its impurity, so the best cut has the most on its two sides.
+    #[inline]
+    fn purity(self) -> f64 {
+        self.squares as f64 / self.weight.max(1) as f64
+    }
+}
+
 struct Gini {
     columns: usize,
     rng: Rng,
@@ -93,12 +122,12 @@ impl Rule for Gini {
         counts.iter().filter(|&&count| count > 0.0).count() > 1
     }
 
-    fn choose(&mut self, node: &Site) -> Option<Test> {
-        self.tallies
-            .iter_mut()
-            .zip(node.counts)
-            .for_each(|(tally, &count)| tally.all = count as i64);
-        let (mut purest, mut winner) = (0.0, None);
+    fn choose(&mut self, node: &NodeView) -> Option<Test> {
+        for (tally, &count) in self.tallies.iter_mut().zip(node.counts) {
+            tally.all = count as i64;
+        }
+        let mut purest = 0.0;
+        let mut winner = None;
         self.order.clear();
         self.order.extend(0..node.columns());
         // A random order also keeps ties from always going to the first column.
@@ -106,39 +135,77 @@ impl Rule for Gini {
             self.order.swap(tried, tried + self.rng.below(node.columns() - tried));
             let column = node.column(self.order[tried]);
             for run in column.runs().into_iter().filter(|run| !run.is_empty()) {
-                if let Some(step) = sweep(run, &self.rows, &mut self.tallies, &mut purest) {
-                    winner = Some((column.number, run.cut_after(step)));
+                for tally in &mut self.tallies {
+                    tally.near = 0;
+                }
+                let step = if run.len() >= 3 * BLOCK && node.cases.are_countable() {
+                    self.sweep_by_blocks(run, &mut purest)
+                } else {
+                    sweep(run, &self.rows, &mut self.tallies, &mut purest)
+                };
+                if let Some(step) = step {
+                    winner = Some(Test::within(column.number, run.gap_after(step)));
                 }
             }
         }
-        winner.map(|(column, (low, high))| Test::between(column, low, high))
+        winner
     }
 }
 
-/// Least impurity is most purity: the sum over both sides of Σ n_c² / n. Returns the step of a cut
-/// that beats `purest`, and raises that.
+impl Gini {
+    /// [`sweep`], but past the blocks in which it would find nothing. No row makes a side less
+    /// impure, so no cut in a block is better than leaving the block's rows out altogether.
+    fn sweep_by_blocks(&mut self, run: Run, purest: &mut f64) -> Option<usize> {
+        // Far more than rounding can take from the bound.
+        const MARGIN: f64 = 1.0 + 1e-9;
+        let mut best_step = None;
+        for first_step in (0..run.len()).step_by(BLOCK) {
+            let block = run.block(first_step);
+            let counts = block.count();
+            let before = Side::of(self.tallies.iter().map(|tally| tally.near));
+            let beyond = self.tallies.iter().enumerate();
+            let beyond = Side::of(
+                beyond.map(|(class, tally)| tally.all - tally.near - i64::from(counts.get(class))),
+            );
+            let bound = before.purity() + block.len() as f64 + beyond.purity();
+            if bound * MARGIN > *purest && block.has_cuts() {
+                let step = sweep(block, &self.rows, &mut self.tallies, purest);
+                best_step = step.map(|step| first_step + step).or(best_step);
+            } else {
+                for (class, tally) in self.tallies.iter_mut().enumerate() {
+                    tally.near += i64::from(counts.get(class));
+                }
+            }
+        }
+        best_step
+    }
+}
+
+/// Goes on from `tallies` through a run. Returns the step of a cut that beats `purest`, and raises
+/// that.
 #[inline(never)]
 fn sweep(run: Run, rows: &[Row], tallies: &mut [Tally], purest: &mut f64) -> Option<usize> {
-    let (mut near, mut far, mut near_squares, mut far_squares) = (0, 0, 0, 0);
-    for tally in &mut *tallies {
-        (tally.near, far, far_squares) = (0, far + tally.all, far_squares + tally.all * tally.all);
-    }
-    let (mut best, mut best_step) = (*purest, None);
+    let mut near = Side::of(tallies.iter().map(|tally| tally.near));
+    let mut far = Side::of(tallies.iter().map(|tally| tally.all - tally.near));
+    let mut best = *purest;
+    let mut best_step = None;
     run.walk(|step, row, is_cut| {
         let Row { class, weight } = rows[row as usize];
-        let (tally, weight) = (&mut tallies[class as usize], i64::from(weight));
+        let tally = &mut tallies[class as usize];
+        let weight = i64::from(weight);
         let growth = weight * (2 * tally.near + weight);
         tally.near += weight;
-        (near, far) = (near + weight, far - weight);
-        near_squares += growth;
-        far_squares += growth - 2 * weight * tally.all;
+        near.weight += weight;
+        near.squares += growth;
+        far.weight -= weight;
+        far.squares += growth - 2 * weight * tally.all;
         // A new best is rare, so the division waits for one.
-        let (above, below) = (
-            near_squares as f64 * far as f64 + far_squares as f64 * near as f64,
-            (near * far) as f64,
-        );
+        let above =
+            near.squares as f64 * far.weight as f64 + far.squares as f64 * near.weight as f64;
+        let below = (near.weight * far.weight) as f64;
         if (above > best * below) & is_cut && above / below > best {
-            (best, best_step) = (above / below, Some(step));
+            best = above / below;
+            best_step = Some(step);
         }
     });
     *purest = best;

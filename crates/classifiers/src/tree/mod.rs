@@ -3,20 +3,33 @@
 //! Columns are sorted once ([`Presorted`]) and stay sorted as `grow` deals them out to child
 //! nodes. A rule picks each node's test: gain ratio for C5.0, which then prunes, or Gini for CART.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod c50;
+mod cases;
+mod column;
+mod counts;
 mod entropy;
+mod entry;
 mod gain_ratio;
 mod gini;
 mod grow;
 mod presorted;
 mod prune;
+mod separate;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod x_log_x;
 
 pub use c50::{C50Settings, C50Tree};
 pub use gini::GiniTree;
 pub use presorted::Presorted;
+pub(crate) use presorted::SortedColumns;
 
 use crate::saved::{Shape, require};
 use base::{Matrix, Result, refuse};
+use column::Gap;
 use serde::{Deserialize, Serialize};
 
 /// Rows with a value up to `threshold` go low. Trees see values in single precision.
@@ -27,7 +40,7 @@ struct Test {
 }
 
 impl Test {
-    fn between(column: usize, low: f32, high: f32) -> Self {
+    fn within(column: usize, Gap { low, high }: Gap) -> Self {
         let middle = low.midpoint(high);
         Self { column, threshold: if middle < high { middle } else { low } }
     }
@@ -121,7 +134,8 @@ impl Tree {
 
     /// The reachable nodes, children before parents and low before high.
     fn post_order(&self) -> Vec<usize> {
-        let (mut order, mut pending) = (Vec::new(), vec![0]);
+        let mut order = Vec::new();
+        let mut pending = vec![0];
         while let Some(node) = pending.pop() {
             order.push(node);
             pending.extend(self.nodes[node].split.iter().flat_map(|split| split.children));
@@ -134,9 +148,12 @@ impl Tree {
 /// The total weight and the part of it outside the heaviest class.
 #[inline]
 fn weight_and_errors(counts: &[f64]) -> (f64, f64) {
-    let (total, most) = counts.iter().fold((0.0, 0.0), |(total, most), &count| {
-        (total + count, if count > most { count } else { most })
-    });
+    let mut total = 0.0;
+    let mut most = 0.0;
+    for &count in counts {
+        total += count;
+        most = if count > most { count } else { most };
+    }
     (total, total - most)
 }
 

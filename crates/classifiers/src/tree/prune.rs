@@ -1,8 +1,10 @@
 //! C5.0's two pruning stages: node by node on pessimistic errors, then globally on training errors.
 
+use super::cases::Cases;
 use super::gain_ratio::GainRatio;
-use super::grow::{Cases, grow};
+use super::grow::grow;
 use super::{Presorted, Split, Tree, deeper, weight_and_errors};
+use base::progress;
 
 /// A simpler subtree wins if it is estimated to make at most this many more errors.
 const MARGIN: f64 = 0.1;
@@ -29,7 +31,8 @@ impl Pessimism {
             (1.0, 0.0),
         ];
         let above = DEVIATES.partition_point(|&(level, _)| level < confidence);
-        let ((from, from_z), (to, to_z)) = (DEVIATES[above - 1], DEVIATES[above]);
+        let (from, from_z) = DEVIATES[above - 1];
+        let (to, to_z) = DEVIATES[above];
         Self {
             log_confidence: libm::log(confidence),
             z: from_z + (to_z - from_z) * (confidence - from) / (to - from),
@@ -45,7 +48,8 @@ impl Pessimism {
         } else if errors + 0.5 >= cases {
             0.67 * (cases - errors)
         } else {
-            let (half_up, z2) = (errors + 0.5, self.z * self.z);
+            let half_up = errors + 0.5;
+            let z2 = self.z * self.z;
             let wilson =
                 half_up + z2 / 2.0 + self.z * (half_up * (1.0 - half_up / cases) + z2 / 4.0).sqrt();
             cases * wilson / (cases + z2) - errors
@@ -73,20 +77,18 @@ pub(super) struct LocalPruner<'a> {
 impl<'a> LocalPruner<'a> {
     pub fn grow_and_prune(
         cases: Cases<'a>,
-        classes: usize,
         sorted: &'a Presorted<'a>,
         rule: GainRatio,
         confidence: f64,
     ) -> Tree {
-        let (tree, pessimism) = (Tree::with_root(classes), Pessimism::new(confidence));
         let mut pruner = Self {
-            tree,
+            tree: Tree::with_root(cases.classes),
             cases,
             sorted,
             rule,
-            pessimism,
+            pessimism: Pessimism::new(confidence),
             estimates: Vec::new(),
-            trial_counts: vec![0.0; classes],
+            trial_counts: vec![0.0; cases.classes],
         };
         let mut rows = pruner.grow(0, sorted.clone());
         pruner.prune(0, &mut rows, true);
@@ -202,6 +204,12 @@ pub(super) fn prune_globally(tree: &mut Tree) {
         leaves: usize,
         nodes: usize,
     }
+    /// A subtree to turn into a leaf.
+    struct Collapse {
+        /// Of its root, in post-order.
+        position: usize,
+        cost: f64,
+    }
     let as_leaf: Vec<f64> =
         (0..tree.nodes.len()).map(|node| weight_and_errors(tree.counts(node)).1).collect();
     let mut subtrees = vec![Subtree::default(); tree.nodes.len()];
@@ -214,10 +222,11 @@ pub(super) fn prune_globally(tree: &mut Tree) {
     let mut budget = (errors * (1.0 - errors / tree.nodes[0].rows as f64)).sqrt();
 
     while budget > 0.0 {
+        progress::checkpoint();
         // R keeps the lowest price in single precision and compares it in double, so equal prices
         // form a group only when they are exactly representable.
         let mut lowest_price = f32::INFINITY;
-        let mut group: Vec<(usize, f64)> = Vec::new();
+        let mut group: Vec<Collapse> = Vec::new();
         for (position, &node) in order.iter().enumerate() {
             let Some(split) = tree.nodes[node].split else {
                 subtrees[node] = Subtree { errors: as_leaf[node], leaves: 1, nodes: 1 };
@@ -234,17 +243,17 @@ pub(super) fn prune_globally(tree: &mut Tree) {
             let price = cost / (own.leaves - 1) as f64;
             if cost <= budget && price <= f64::from(lowest_price) {
                 let ties = price == f64::from(lowest_price);
-                group.retain(|&(earlier, _)| ties && earlier + own.nodes <= position);
-                group.push((position, cost));
+                group.retain(|earlier| ties && earlier.position + own.nodes <= position);
+                group.push(Collapse { position, cost });
                 lowest_price = price as f32;
             }
         }
-        let cost: f64 = group.iter().map(|&(_, cost)| cost).sum();
+        let cost: f64 = group.iter().map(|collapse| collapse.cost).sum();
         if group.is_empty() || cost > budget {
             break;
         }
         budget -= cost;
-        for &(position, _) in group.iter().rev() {
+        for &Collapse { position, .. } in group.iter().rev() {
             let node = order[position];
             tree.nodes[node].split = None;
             order.drain(position + 1 - subtrees[node].nodes..position);

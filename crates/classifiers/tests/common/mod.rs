@@ -2,12 +2,32 @@
 #![allow(dead_code)]
 
 use base::params::{Settings, Value};
-use base::{Labelled, Matrix, Seed};
+use base::{Labelled, Matrix, Scale, Seed};
 use classifiers::{ClassifierEntry, Prediction};
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// A built-in set, scaled.
+pub fn load_whole(name: &str) -> Labelled {
+    let dataset = data::builtin::load(name).unwrap();
+    let rows = dataset.values.all_rows();
+    let (_, x) = data::Encoder::fit(&dataset, &dataset.values, &rows, Scale::MinMax);
+    Labelled { x, classes: dataset.classes.len(), y: dataset.labels }
+}
+
+/// Training and test rows.
+pub fn split(data: &Labelled, fold: usize, folds: usize) -> (Labelled, Labelled) {
+    let (test, train): (Vec<usize>, Vec<usize>) =
+        (0..data.y.len()).partition(|row| row % folds == fold);
+    (data.select(&train), data.select(&test))
+}
+
+/// Two thirds of a built-in set to train on, and the rest.
+pub fn load(name: &str) -> (Labelled, Labelled) {
+    split(&load_whole(name), 0, 3)
 }
 
 /// One level makes every column constant; few rows leave classes empty or with one row.
