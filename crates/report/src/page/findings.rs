@@ -113,8 +113,11 @@ impl Gain<'_> {
         };
         let units = Units::of(slice.metric);
         let unit = if slice.metric.in_percent() { " points" } else { "" };
+        // The interval makes no allowance for picking a winner, so it can seem surer than the test.
+        let seems_surer = gap.p >= ALPHA && gap.mean.abs() > gap.margin;
+        let caveat = if seems_surer { "unadjusted " } else { "" };
         format!(
-            "{name} {verdict}: {}{unit} (95% interval {}; {test}, {}{adjustment}).",
+            "{name} {verdict}: {}{unit} ({caveat}95% interval {}; {test}, {}{adjustment}).",
             units.signed(gap.mean),
             units.interval(*gap),
             p_phrase(gap.p)

@@ -20,7 +20,10 @@ pub fn resolve(name: &str, dataset: &Dataset, asked: usize) -> Result<(Design, u
         return Ok((Design::RandomFolds, asked));
     };
     if let Some(class) = folds::confined_class(dataset, groups) {
-        let cause = "all its rows are in one group. It needs rows in at least two";
+        let cause = match dataset.copies {
+            0 => "all its rows are in one group. It needs rows in at least two",
+            _ => "all its rows are in one group, or are copies of one row, and so share a fold",
+        };
         return Err(unusable_class(name, dataset, class, cause));
     }
     require_enough(name, groups.iter().unique().count(), "groups", asked)?;
