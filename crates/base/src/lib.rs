@@ -19,6 +19,7 @@ mod kind;
 pub mod limits;
 pub mod math;
 mod matrix;
+pub mod memory;
 pub mod params;
 pub mod progress;
 mod random;

@@ -1,7 +1,7 @@
 //! The sizes past which input is refused. The manual lists them.
 
 pub const ROWS: usize = 10_000_000;
-/// Before and after one-hot encoding.
+/// Before and after categories are encoded.
 pub const COLUMNS: usize = 10_000;
 /// Rows times columns, before and after resampling.
 pub const VALUES: usize = 1_000_000_000;

@@ -60,6 +60,14 @@ impl Scaler {
         Self { shifts, divisors }
     }
 
+    /// Whether a stored scaler is whole, and for so many columns.
+    pub fn suits(&self, columns: usize) -> bool {
+        self.shifts.len() == columns
+            && self.divisors.len() == columns
+            && self.shifts.iter().all(|shift| shift.is_finite())
+            && self.divisors.iter().all(|&divisor| divisor.is_finite() && divisor > 0.0)
+    }
+
     pub fn apply(&self, x: &mut Matrix) {
         for row in x.iter_mut() {
             for ((value, shift), divisor) in row.iter_mut().zip(&self.shifts).zip(&self.divisors) {

@@ -33,6 +33,11 @@ impl Dataset {
         base::class_counts(&self.labels, self.classes.len())
     }
 
+    /// The most columns that an [`Encoder`](crate::Encoder) makes of it.
+    pub fn encoded_width(&self) -> usize {
+        self.features.iter().map(|feature| feature.encoded_width(self.classes.len())).sum()
+    }
+
     /// A hash of everything that can affect a result. Names and file formats cannot.
     pub fn checksum(&self) -> String {
         let mut hasher = blake3::Hasher::new();
@@ -50,6 +55,10 @@ impl Dataset {
         hash_words(&mut hasher, self.values.values(), |value| value.to_bits());
         if self.is_hold_out {
             hasher.update(b"hold-out");
+        }
+        if self.features.iter().any(|feature| feature.is_target_encoded) {
+            hasher.update(b"target-encoded");
+            hash_words(&mut hasher, &self.features, |feature| feature.is_target_encoded.into());
         }
         hasher.finalize().to_hex()[..32].to_owned()
     }

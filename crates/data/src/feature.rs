@@ -26,6 +26,8 @@ pub struct Feature {
     pub kind: ColumnKind,
     /// The sorted categories; empty for numbers and dates.
     pub levels: Vec<String>,
+    /// Whether a category becomes its classes' rates, and not one-hot columns.
+    pub is_target_encoded: bool,
     pub(crate) column: usize,
     pub(crate) decimal: Decimal,
 }
@@ -105,6 +107,7 @@ impl Typed {
             name: column.name().to_owned(),
             kind,
             levels: Vec::new(),
+            is_target_encoded: false,
             column: column.index,
             decimal: Decimal::Point,
         };

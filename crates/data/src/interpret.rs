@@ -6,7 +6,8 @@ use crate::read::excerpt;
 use crate::roles::{Expected, Roles};
 use crate::split::Split;
 use crate::{ColumnKind, Dataset, Doubt, Feature, Resembles, Source, Table, copies, labels};
-use base::{Matrix, Result, limits, refuse};
+use crate::{encode, footprint};
+use base::{Matrix, Result, limits, memory, refuse};
 use itertools::Itertools;
 use std::collections::HashMap;
 
@@ -36,10 +37,16 @@ impl Dataset {
     pub fn for_purpose(table: &Table, source: &Source, purpose: Purpose) -> Result<Self> {
         let reading = Reading::new(table, source)?;
         let (labels, classes) = reading.classes()?;
-        let inputs = reading.inputs(purpose)?;
+        let mut inputs = reading.inputs(purpose)?;
         if let Some(doubt) = inputs.doubts.first() {
             return Err(doubt.refusal(labels.len(), purpose));
         }
+        encode::choose(
+            &mut inputs.features,
+            labels.len(),
+            classes.len(),
+            source.category_encoding,
+        )?;
         let values = inputs.matrix(labels.len())?;
         let copies = match purpose {
             Purpose::Learning if source.group_copies != Some(false) => {
@@ -124,6 +131,13 @@ impl<'a> Reading<'a> {
 
     fn inputs(&self, purpose: Purpose) -> Result<Inputs> {
         let Roles { features, splits, not_inputs, expected, .. } = &self.roles;
+        // The numbers are held by column, and then by row as well.
+        let bytes = footprint::matrix(self.table_rows.len(), 2 * features.len());
+        memory::require(
+            bytes,
+            "reading its columns",
+            "use fewer rows, or add columns to `ignore`",
+        )?;
         let mut inputs = Inputs::default();
         for column in splits.iter().map(|&index| self.column(index)) {
             inputs.doubts.push(Doubt {
@@ -235,8 +249,6 @@ impl Inputs {
                 "no column is left to learn from; identifiers, dates, empty and ignored columns do not count"
             );
         }
-        let encoded = self.features.iter().map(|feature| feature.levels.len().max(1)).sum();
-        limits::check_shape(rows, encoded).map_err(|error| error.at("after one-hot encoding"))?;
         let mut matrix = Matrix::zeros(rows, self.columns.len());
         for (row, values) in matrix.iter_mut().enumerate() {
             for (value, column) in values.iter_mut().zip(&self.columns) {

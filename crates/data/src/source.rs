@@ -1,4 +1,4 @@
-use crate::DateOrder;
+use crate::{CategoryEncoding, DateOrder};
 use base::params::Value;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::path::PathBuf;
@@ -48,6 +48,9 @@ pub struct Source {
     /// Columns to take as categories, exactly as they are written.
     #[serde(default, deserialize_with = "texts", skip_serializing_if = "Vec::is_empty")]
     pub categorical: Vec<String>,
+    /// By default one-hot, except for the widest categories of a table that would be too large.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub category_encoding: Option<CategoryEncoding>,
     /// Columns to take as numbers, even if they look like identifiers or dates.
     #[serde(default, deserialize_with = "texts", skip_serializing_if = "Vec::is_empty")]
     pub numeric: Vec<String>,

@@ -15,11 +15,16 @@ impl Dataset {
         let mut columns = format!("{} numeric columns", numbers.len());
         if !categories.is_empty() {
             let described = categories.iter().map(|feature| {
-                format!("{}: {} levels", excerpt(&feature.name), feature.levels.len())
+                let encoding = if feature.is_target_encoded { ", target-encoded" } else { "" };
+                format!("{}: {} levels{encoding}", excerpt(&feature.name), feature.levels.len())
             });
             columns += &format!(" and {} categorical ({})", categories.len(), some_of(described));
         }
         let mut parts = vec![format!("{} rows", self.labels.len()), columns];
+        let target_encoded = categories.iter().filter(|feature| feature.is_target_encoded).count();
+        if target_encoded > 0 && categories.len() > MOST_SHOWN {
+            parts.push(format!("{target_encoded} target-encoded in all"));
+        }
         let missing = self.values.values().iter().filter(|value| value.is_nan()).count();
         if missing > 0 {
             parts.push(format!("{missing} missing values"));

@@ -1,6 +1,6 @@
 //! The flags that say how to read a data file. They mirror the keys of an experiment's data set.
 
-use data::{DateOrder, Decimal, Source};
+use data::{CategoryEncoding, DateOrder, Decimal, Source};
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -37,6 +37,9 @@ pub struct Columns {
     /// Columns to take as categories, exactly as written
     #[arg(long, value_name = "COL")]
     categorical: Vec<String>,
+    /// How all categories become numbers: one-hot or target [default: by the table's size]
+    #[arg(long, value_name = "NAME")]
+    category_encoding: Option<CategoryEncoding>,
     /// Columns to take as numbers, even if they look like identifiers or dates
     #[arg(long, value_name = "COL")]
     numeric: Vec<String>,
@@ -72,6 +75,7 @@ impl Columns {
         Source {
             target: self.target,
             categorical: self.categorical,
+            category_encoding: self.category_encoding,
             numeric: self.numeric,
             date_order: self.date_order,
             drop_unlabelled: self.drop_unlabelled,

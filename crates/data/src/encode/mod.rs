@@ -1,0 +1,214 @@
+//! From a data set's columns to the numbers that methods see.
+
+mod choice;
+mod target;
+
+pub use choice::CategoryEncoding;
+pub(crate) use choice::choose;
+
+use crate::read::excerpt;
+use crate::{ColumnKind, Dataset, Feature, Training};
+use base::{Labelled, Matrix, Result, Scale, Scaler, Seed, limits, math, refuse};
+use serde::{Deserialize, Serialize};
+use target::Rates;
+
+/// Imputes, encodes categories and scales, with everything it knows taken from training rows.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Encoder {
+    columns: Vec<Column>,
+    width: usize,
+    scaler: Scaler,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Column {
+    /// Where its outputs begin.
+    start: usize,
+    coding: Coding,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Coding {
+    Number {
+        median: f64,
+    },
+    OneHot {
+        /// The levels that training rows have, an output each. Others encode as zeros.
+        levels: Vec<usize>,
+        /// The most frequent, which fills gaps.
+        usual: usize,
+    },
+    Target(Rates),
+}
+
+impl Coding {
+    fn learn(training: &Training, number: usize, needs_median: bool) -> Self {
+        let feature = &training.dataset.features[number];
+        let values = training.rows.iter().map(|&row| training.values.at(row, number));
+        let known = values.filter(|value| !value.is_nan());
+        match feature.kind {
+            ColumnKind::Category if feature.is_target_encoded => {
+                Self::Target(Rates::learn(training, number))
+            }
+            ColumnKind::Category => {
+                let known: Vec<usize> = known.map(|level| level as usize).collect();
+                let counts = base::class_counts(&known, feature.levels.len());
+                let usual = math::argmax(&counts);
+                let seen = (0..counts.len()).filter(|&level| counts[level] > 0 || level == usual);
+                Self::OneHot { levels: seen.collect(), usual }
+            }
+            _ => {
+                let mut known = if needs_median { known.collect() } else { Vec::new() };
+                Self::Number {
+                    median: if known.is_empty() { 0.0 } else { math::median(&mut known) },
+                }
+            }
+        }
+    }
+
+    fn width(&self) -> usize {
+        match self {
+            Self::Number { .. } => 1,
+            Self::OneHot { levels, .. } => levels.len(),
+            Self::Target(rates) => rates.width(),
+        }
+    }
+
+    /// Fills the start of `outputs`, which are zeros.
+    #[inline]
+    fn write(&self, value: f64, outputs: &mut [f64]) {
+        match self {
+            Self::Number { median } => outputs[0] = if value.is_nan() { *median } else { value },
+            Self::OneHot { levels, usual } => {
+                let level = if value.is_nan() { *usual } else { value as usize };
+                if let Ok(offset) = levels.binary_search(&level) {
+                    outputs[offset] = 1.0;
+                }
+            }
+            Self::Target(rates) => rates.write(value, outputs),
+        }
+    }
+
+    fn suits(&self, feature: &Feature) -> bool {
+        let is_category = feature.kind == ColumnKind::Category;
+        match self {
+            Self::Number { median } => !is_category && median.abs() <= limits::MAGNITUDE,
+            Self::OneHot { levels, usual } => {
+                is_category
+                    && !feature.is_target_encoded
+                    && levels.is_sorted_by(|a, b| a < b)
+                    && levels.contains(usual)
+                    && levels.iter().all(|&level| level < feature.levels.len())
+            }
+            Self::Target(rates) => {
+                is_category && feature.is_target_encoded && rates.suit(feature.levels.len())
+            }
+        }
+    }
+}
+
+impl Encoder {
+    /// Learns from the training rows, and encodes them.
+    ///
+    /// Train on that matrix. In it, a target-encoded value owes nothing to its own row's label,
+    /// which [`encode`](Self::encode) can promise only of other rows.
+    pub fn learn(training: &Training, scale: Scale) -> (Self, Matrix) {
+        let needs_medians = !training.is_fold || !training.values.is_finite();
+        let mut columns = Vec::new();
+        let mut width = 0;
+        for number in 0..training.dataset.features.len() {
+            let column =
+                Column { start: width, coding: Coding::learn(training, number, needs_medians) };
+            width += column.coding.width();
+            columns.push(column);
+        }
+        let mut x = expand(&columns, width, training.values, training.rows);
+        let mut fold_of = None;
+        for (number, column) in columns.iter().enumerate() {
+            if let Coding::Target(_) = column.coding {
+                let fold_of = fold_of.get_or_insert_with(|| target::folds(training));
+                target::cross_fit(training, number, fold_of, &mut x, column.start);
+            }
+        }
+        let scaler = Scaler::fit(scale, &x);
+        scaler.apply(&mut x);
+        (Self { columns, width, scaler }, x)
+    }
+
+    /// As [`learn`](Self::learn), with the data set's own labels.
+    pub fn fit(dataset: &Dataset, values: &Matrix, rows: &[usize], scale: Scale) -> (Self, Matrix) {
+        Self::learn(&Training { values, ..Training::new(dataset, rows, Seed(0)) }, scale)
+    }
+
+    /// Encodes a whole data set in its own units, for resampling it.
+    pub fn unscaled(dataset: &Dataset) -> (Self, Labelled) {
+        let rows = dataset.values.all_rows();
+        let training = Training { is_fold: true, ..Training::new(dataset, &rows, Seed(0)) };
+        let (encoder, x) = Self::learn(&training, Scale::None);
+        (encoder, Labelled { x, y: dataset.labels.clone(), classes: dataset.classes.len() })
+    }
+
+    /// Encodes rows that it did not learn from. A level past a feature's last is one never seen.
+    pub fn encode(&self, values: &Matrix, rows: &[usize]) -> Matrix {
+        let mut x = expand(&self.columns, self.width, values, rows);
+        self.scaler.apply(&mut x);
+        x
+    }
+
+    /// The number of columns that it makes.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Refuses a stored encoder that is damaged, or was not learnt for these features.
+    pub fn check(&self, features: &[Feature]) -> Result<()> {
+        if features.is_empty() || self.columns.len() != features.len() {
+            refuse!(
+                "its encoder has {} columns for {} features",
+                self.columns.len(),
+                features.len()
+            );
+        }
+        let mut width = 0;
+        for (column, feature) in self.columns.iter().zip(features) {
+            if column.start != width || !column.coding.suits(feature) {
+                refuse!("its encoder does not suit column `{}`", excerpt(&feature.name));
+            }
+            width += column.coding.width();
+        }
+        if width != self.width || width > limits::COLUMNS || !self.scaler.suits(width) {
+            refuse!("its encoder cannot scale {width} columns");
+        }
+        Ok(())
+    }
+
+    /// A feature's part of an encoded row.
+    #[inline]
+    pub(crate) fn outputs<'a>(&self, feature: usize, row: &'a [f64]) -> &'a [f64] {
+        let Column { start, coding } = &self.columns[feature];
+        &row[*start..][..coding.width()]
+    }
+
+    /// One feature of an unscaled encoded row: its number, or the position of its nearest level.
+    /// A target-encoded level is NaN, because unrelated levels have the same rates.
+    #[inline]
+    pub(crate) fn decode(&self, feature: usize, row: &[f64]) -> f64 {
+        let outputs = self.outputs(feature, row);
+        match &self.columns[feature].coding {
+            Coding::Number { .. } => outputs[0],
+            Coding::OneHot { levels, .. } => levels[math::argmax(outputs)] as f64,
+            Coding::Target(_) => f64::NAN,
+        }
+    }
+}
+
+fn expand(columns: &[Column], width: usize, values: &Matrix, rows: &[usize]) -> Matrix {
+    let mut x = Matrix::zeros(rows.len(), width);
+    for (encoded, &row) in x.iter_mut().zip(rows) {
+        for (column, &value) in columns.iter().zip(values.row(row)) {
+            column.coding.write(value, &mut encoded[column.start..]);
+        }
+    }
+    x
+}
