@@ -75,11 +75,13 @@ impl ConfusionMatrix {
     /// From each row's true and predicted class, numbered from 0.
     pub fn try_new(truth: &[usize], predicted: &[usize]) -> Result<Self> {
         check_rows(truth.len(), predicted.len(), "predictions")?;
-        let last = truth.iter().chain(predicted).copied().max().unwrap_or(0);
-        if last >= limits::CLASSES {
+        // A bitwise or is a bound on the classes, and much quicker to find than their maximum.
+        let all = || truth.iter().chain(predicted);
+        let bound = all().fold(0, |bound, class| bound | class);
+        if bound >= limits::CLASSES && all().any(|&class| class >= limits::CLASSES) {
             refuse!("the limit is {} classes, numbered from 0", limits::CLASSES);
         }
-        let classes = last + 1;
+        let classes = bound + 1;
         let mut counts = vec![0; classes * classes];
         for (truth, predicted) in truth.iter().zip(predicted) {
             counts[truth * classes + predicted] += 1;
