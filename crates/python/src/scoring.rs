@@ -1,6 +1,6 @@
 use crate::convert::{self, raise};
-use base::{Error, limits, unknown};
-use metrics::{Evidence, Metric};
+use base::unknown;
+use metrics::{FoldResult, Metric};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
@@ -10,11 +10,12 @@ fn named(name: &str) -> PyResult<Metric> {
     found.ok_or_else(|| raise(unknown("metric", name, names)))
 }
 
-/// The metric's name, whether it needs class scores, and whether lower is better.
+/// The metric's name, whether it needs class scores, whether only their order matters, and whether
+/// lower is better.
 #[pyfunction]
-pub fn metric(name: &str) -> PyResult<(&'static str, bool, bool)> {
+pub fn metric(name: &str) -> PyResult<(&'static str, bool, bool, bool)> {
     let metric = named(name)?;
-    Ok((metric.name(), metric.needs_scores(), metric.lower_is_better()))
+    Ok((metric.name(), metric.needs_scores(), metric.is_ranking(), metric.lower_is_better()))
 }
 
 /// `scores` holds a score per class for each row in turn, or nothing.
@@ -29,9 +30,6 @@ pub fn score(
     let metric = named(name)?;
     let truth = convert::classes(&truth)?;
     let predicted = convert::classes(&predicted)?;
-    if truth.iter().chain(&predicted).any(|&class| class >= limits::CLASSES) {
-        return Err(raise(Error::Input(format!("the limit is {} classes", limits::CLASSES))));
-    }
-    let evidence = Evidence::new(&truth, &predicted, scores.as_slice()?, positive, &[metric]);
-    Ok(evidence.score(metric, positive))
+    let fold = FoldResult::try_new(&truth, &predicted, scores.as_slice()?, positive, &[metric]);
+    Ok(fold.map_err(raise)?.score(metric, positive))
 }

@@ -11,13 +11,12 @@ from . import _native
 
 # With two classes, these are the same whichever is positive.
 _SYMMETRIC = {"auc", "avacc", "brier", "cba", "cen", "g-mean", "log-loss", "mcc", "mgm"}
-# These only order the rows, so their scores need not be probabilities.
-_RANKING = {"auc", "average-precision"}
 
 
 class Metric(NamedTuple):
     name: str
     needs_scores: bool
+    is_ranking: bool
     lower_is_better: bool
 
     @staticmethod
@@ -110,7 +109,7 @@ def _checked_scores(kind: Metric, given: Any, shape: tuple[int, int]) -> NDArray
         raise ValueError("y_pred holds scores that are not finite")
     # The tolerance lets through probabilities that were rounded for a file.
     are_probabilities = scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, atol=0.02)
-    if kind.name not in _RANKING and not are_probabilities:
+    if not kind.is_ranking and not are_probabilities:
         raise ValueError(f"{kind.name} needs probabilities that sum to 1 in each row of y_pred")
     return scores
 
