@@ -34,10 +34,10 @@ def is_idle():
     [
         (skewbench.ENN().fit_resample, (400_000, 30)),
         (skewbench.MCCCR().fit_resample, (400_000, 30)),
-        (skewbench.MCRBO(iterations=100_000).fit_resample, (1500, 30)),
+        (skewbench.SMOTEIPF(quiet_rounds=1000).fit_resample, (1500, 30)),
         (skewbench.RandomForestClassifier(trees=5000).fit, (5000, 30)),
     ],
-    ids=["enn", "mc-ccr", "few rows and many iterations", "forest"],
+    ids=["enn", "mc-ccr", "few rows and many rounds", "forest"],
 )
 def test_ctrl_c_returns_at_once_and_stops_the_work(call, shape):
     X, y = noise(*shape)
