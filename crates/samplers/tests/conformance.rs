@@ -414,3 +414,28 @@ fn candidates_give_the_same_rows_together_as_alone() {
         }
     }
 }
+
+/// Committed scores rest on these bits. Faster code must give the same ones; a deliberate change of
+/// a method needs its new value here, and its results regenerated.
+#[test]
+fn outputs_equal_recorded_bits() {
+    let gridded = changed(blobs(&[50, 30, 12], 3, 1.0, 2), |_, value| (8.0 * value).round() / 8.0);
+    let sets = [blobs(&[60, 45, 25, 8], 5, 0.8, 1), gridded];
+    let mix =
+        |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash_of = |name: &str| {
+        let entry = registry().into_iter().find(|entry| entry.about.name == name).unwrap();
+        let mut hash = 0;
+        for (_, settings) in variants(&entry) {
+            for data in &sets {
+                let output = run(&entry, &settings, data).data;
+                hash = output.x.values().iter().map(|value| value.to_bits()).fold(hash, mix);
+                hash = output.y.iter().map(|&class| class as u64).fold(hash, mix);
+            }
+        }
+        format!("{name} {hash:016x}")
+    };
+    for recorded in include_str!("fixtures/outputs.txt").lines() {
+        assert_eq!(hash_of(recorded.split(' ').next().unwrap()), recorded);
+    }
+}

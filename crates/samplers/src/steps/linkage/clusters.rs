@@ -84,10 +84,7 @@ impl<'a> Clusters<'a> {
         for (&other, sum) in self.cluster_of.iter().zip(profile) {
             sums[other as usize] += sum;
         }
-        let own = self.shares[cluster];
-        for (sum, &share) in sums.iter_mut().zip(&self.shares) {
-            *sum = if share > 0.0 { *sum * (share * own) } else { f64::INFINITY };
-        }
+        sums_to_means(&mut sums, &self.shares, self.shares[cluster]);
         sums[cluster] = f64::INFINITY;
         sums
     }
@@ -140,6 +137,13 @@ impl<'a> Clusters<'a> {
         }
         clusters.sort_unstable();
         clusters
+    }
+}
+
+#[base::vectorise]
+fn sums_to_means(sums: &mut [f64], shares: &[f64], own_share: f64) {
+    for (sum, &share) in sums.iter_mut().zip(shares) {
+        *sum = if share > 0.0 { *sum * (share * own_share) } else { f64::INFINITY };
     }
 }
 
