@@ -45,24 +45,3 @@ macro_rules! registry {
         }
     };
 }
-
-/// [`macro@vectorise`] around a block.
-#[macro_export]
-macro_rules! vectorised {
-    ($function:item) => {
-        #[$crate::vectorise]
-        $function
-    };
-}
-
-/// Declares the modules under `methods/`, exports them, and lists them in `registry()`.
-#[macro_export]
-macro_rules! register {
-    ($entry:ident: $($module:ident::$method:ident,)*) => {
-        /// A module per method.
-        pub mod methods {
-            $(pub mod $module;)*
-        }
-        $crate::registry! { $entry: $($module::$method,)* }
-    };
-}

@@ -27,7 +27,7 @@ pub struct Reference {
     /// Given names first, and joined by ` and `, as in BibTeX.
     pub authors: Cow<'static, str>,
     pub title: Cow<'static, str>,
-    /// The journal, the conference or the publisher.
+    /// The journal, the conference or the publisher; empty if it is not known.
     pub venue: Cow<'static, str>,
     pub year: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -87,7 +87,8 @@ impl Reference {
         };
         let stop = if title.ends_with(['?', '!', '.']) { "" } else { "." };
         let doi = self.doi.as_ref().map_or(String::new(), |doi| format!(" doi:{doi}"));
-        format!("{authors} ({year}). {title}{stop} {venue}.{doi}")
+        let venue = if venue.is_empty() { String::new() } else { format!(" {venue}.") };
+        format!("{authors} ({year}). {title}{stop}{venue}{doi}")
     }
 
     /// The BibTeX key: the first author's family name, the year, and the title's first long word.
@@ -113,7 +114,9 @@ impl Reference {
         add("author", &latex(&self.authors));
         // The inner braces keep the capitals of names such as SMOTE.
         add("title", &format!("{{{}}}", latex(&self.title)));
-        add(venue_field, &latex(&self.venue));
+        if !self.venue.is_empty() {
+            add(venue_field, &latex(&self.venue));
+        }
         add("year", &self.year.to_string());
         if let Some(doi) = &self.doi {
             add("doi", doi);
@@ -150,6 +153,13 @@ mod tests {
             PAPER.citation(),
             "A. Één, B. Two and C. Three (2020). Is 5% rare? R&D. doi:10.1000/a_b"
         );
+    }
+
+    #[test]
+    fn an_unknown_venue_is_left_out() {
+        let paper = Reference::other("One", "Rare rows", "", 2020);
+        assert_eq!(paper.citation(), "One (2020). Rare rows.");
+        assert!(!paper.bibtex().contains("howpublished"));
     }
 
     #[test]
