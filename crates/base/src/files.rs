@@ -12,12 +12,12 @@ pub struct PendingFile {
     scratch: BufWriter<NamedTempFile>,
 }
 
-const SCRATCH_PREFIX: &str = ".skewbench-";
+/// Starts the names of files that are still being written.
+pub const SCRATCH_PREFIX: &str = ".skewbench-";
 
 impl PendingFile {
     pub fn create(path: &Path) -> Result<Self> {
-        let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let scratch = std::fs::create_dir_all(folder)
             .and_then(|()| {
                 // `File::create_new` honours the umask, which tempfile's own files do not. The
@@ -34,10 +34,30 @@ impl PendingFile {
         &self.path
     }
 
+    /// Waits for the disk, because NFS reports a full quota only then.
     pub fn finish(self) -> Result<()> {
-        let scratch =
-            self.scratch.into_inner().map_err(|cause| Error::writing(&self.path, cause))?;
-        scratch.persist(&self.path).map(drop).map_err(|cause| Error::writing(&self.path, cause))
+        let store = || {
+            let scratch = self.scratch.into_inner()?;
+            scratch.as_file().sync_all()?;
+            scratch.persist(&self.path)?;
+            sync_folder(folder_of(&self.path))
+        };
+        store().map_err(|cause| Error::writing(&self.path, cause))
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Makes the names in a folder outlast a power cut, on the systems that offer it.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        Err(cause) if matches!(cause.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        result => result,
     }
 }
 

@@ -3,6 +3,7 @@
 mod cache;
 mod design;
 mod experiment;
+mod folder;
 mod manifest;
 mod outcome;
 mod results;
@@ -10,11 +11,12 @@ pub mod scene;
 pub mod sheets;
 mod views;
 
-pub use cache::{Cache, Key};
+pub use cache::{Cache, Key, Pruned};
 #[allow(unused_imports)]
 pub use design::*;
 pub use experiment::*;
-pub use manifest::{Manifest, Run};
+pub use folder::{Folder, Staging};
+pub use manifest::{Compared, Manifest, Run};
 pub use outcome::*;
 pub use results::*;
 pub use views::*;

@@ -1,20 +1,35 @@
-use crate::Experiment;
+//! `manifest.toml`: what a results folder holds, and which files are its own.
+
 use crate::scene::Scene;
+use crate::{Experiment, sheets};
 use base::{Error, Result, files, refuse};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
 
-const FILE: &str = "manifest.toml";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
-/// What a results folder holds: a run or an illustration. It has no times, dates or absolute paths.
+/// Describes a run, an illustration or a comparison. It has no times, dates or absolute paths.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     format: u32,
-    /// The tables and plots in the folder, which the next run may replace.
-    pub outputs: Vec<String>,
+    /// Format 1 named its page, tables and plots, and had no checksums.
+    #[serde(default, skip_serializing)]
+    pub(crate) outputs: Vec<String>,
     pub run: Option<Run>,
     pub illustration: Option<Scene>,
+    pub comparison: Option<Compared>,
+    /// The checksum of each file. It comes last, so a manifest that was cut short lacks them.
+    #[serde(default)]
+    pub(crate) files: BTreeMap<String, String>,
+}
+
+/// The table of scores that `compare` read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Compared {
+    /// The file's name.
+    pub table: String,
+    pub checksum: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -27,77 +42,153 @@ pub struct Run {
 }
 
 impl Manifest {
+    pub(crate) const FILE: &str = "manifest.toml";
+    const BLANK: Self = Self {
+        format: FORMAT,
+        outputs: Vec::new(),
+        run: None,
+        illustration: None,
+        comparison: None,
+        files: BTreeMap::new(),
+    };
+
     pub fn of_run(run: Run) -> Self {
-        Self { format: FORMAT, outputs: Vec::new(), run: Some(run), illustration: None }
+        Self { run: Some(run), ..Self::BLANK }
     }
 
     pub fn of_illustration(scene: Scene) -> Self {
-        Self { format: FORMAT, outputs: Vec::new(), run: None, illustration: Some(scene) }
+        Self { illustration: Some(scene), ..Self::BLANK }
+    }
+
+    pub fn of_comparison(compared: Compared) -> Self {
+        Self { comparison: Some(compared), ..Self::BLANK }
+    }
+
+    pub(crate) fn with_files(self, files: BTreeMap<String, String>) -> Self {
+        Self { format: FORMAT, outputs: Vec::new(), files, ..self }
+    }
+
+    pub(crate) fn has_checksums(&self) -> bool {
+        self.format > 1
+    }
+
+    /// What the folder holds, by kind and by the name of the file that it came from.
+    pub fn subject(&self) -> String {
+        if let Some(run) = &self.run {
+            format!("the results of {}", run.arguments.first().map_or("a run", String::as_str))
+        } else if let Some(scene) = &self.illustration {
+            format!("the illustration {}", scene.name)
+        } else {
+            let table = self.comparison.as_ref().map_or("a table", |compared| &compared.table);
+            format!("the comparison of {table}")
+        }
+    }
+
+    /// Whether `next` would compute the same again. It may have settings that this one, from an
+    /// earlier release, does not know, and it may draw other tables and plots.
+    pub fn is_repeated_by(&self, next: &Self) -> bool {
+        let protocol = |run: &Run| {
+            let mut experiment = run.experiment.clone();
+            experiment.validation.repeats = run.partial_of.unwrap_or(experiment.validation.repeats);
+            experiment.tables.clear();
+            experiment.plots.clear();
+            toml::Value::try_from(experiment).ok()
+        };
+        match self.run.as_ref().and_then(protocol).zip(next.run.as_ref().and_then(protocol)) {
+            Some((held, next)) => agrees(&held, &next),
+            None => {
+                self.run == next.run
+                    && self.illustration == next.illustration
+                    && self.comparison == next.comparison
+            }
+        }
     }
 
     pub fn exists(folder: &Path) -> bool {
-        folder.join(FILE).exists()
+        folder.join(Self::FILE).symlink_metadata().is_ok()
     }
 
+    /// Reads the manifest alone. [`Folder`](crate::Folder) also checks the files that it lists.
     pub fn read(folder: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
-        let path = folder.join(FILE);
+        let path = folder.join(Self::FILE);
         let text = std::fs::read_to_string(&path).map_err(|cause| Error::reading(&path, cause))?;
         let Version { format } =
             toml::from_str(&text).map_err(|cause| Error::reading(&path, cause))?;
-        if format != FORMAT {
+        if !(1..=FORMAT).contains(&format) {
             refuse!(
-                "{} has format {format}, and this skewbench reads format {FORMAT}; upgrade it",
+                "{} has format {format}, and this skewbench reads formats up to {FORMAT}; upgrade it",
                 path.display()
             );
         }
         let manifest: Self = toml::from_str(&text).map_err(|cause| Error::reading(&path, cause))?;
-        let is_whole = |Run { experiment, .. }: &Run| {
-            let lengths = [
-                experiment.metrics.len(),
-                experiment.datasets.len(),
-                experiment.samplers.len(),
-                experiment.classifiers.len(),
-                experiment.noise.levels.len(),
-            ];
-            !lengths.contains(&0) && experiment.datasets.iter().all(|dataset| dataset.folds > 0)
-        };
-        if !manifest.run.as_ref().map_or(manifest.illustration.is_some(), is_whole) {
-            return Err(Error::reading(
-                &path,
-                "it describes neither a whole experiment nor an illustration",
-            ));
+        if !manifest.is_whole() {
+            return Err(Error::reading(&path, "it is cut short, or describes no results"));
         }
-        if let Some(name) =
-            manifest.file_stems().into_iter().find(|name| name.contains(['/', '\\']))
-        {
+        if let Some(name) = manifest.escaping_name() {
             return Err(Error::reading(&path, format!("{name:?} would lead out of the folder")));
         }
         Ok(manifest)
     }
 
-    fn file_stems(&self) -> Vec<&String> {
-        let experiment = self.run.as_ref().map(|run| &run.experiment);
-        let tables =
-            experiment.iter().flat_map(|experiment| &experiment.tables).map(|table| &table.name);
-        let plots =
-            experiment.iter().flat_map(|experiment| &experiment.plots).map(|plot| &plot.name);
-        tables.chain(plots).chain(self.illustration.as_ref().map(|scene| &scene.name)).collect()
+    fn is_whole(&self) -> bool {
+        let lists = |name: &str| !self.has_checksums() || self.files.contains_key(name);
+        let Some(Run { experiment, .. }) = &self.run else {
+            return self.illustration.is_some() || self.comparison.is_some();
+        };
+        let lengths = [
+            experiment.metrics.len(),
+            experiment.datasets.len(),
+            experiment.samplers.len(),
+            experiment.classifiers.len(),
+            experiment.noise.levels.len(),
+        ];
+        !lengths.contains(&0)
+            && experiment.datasets.iter().all(|dataset| dataset.folds > 0)
+            && [sheets::SCORES, sheets::FOLDS, sheets::RECALLS].into_iter().all(lists)
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let path = folder.join(FILE);
+    fn escaping_name(&self) -> Option<&String> {
+        let mut stems: Vec<&String> = self.illustration.iter().map(|scene| &scene.name).collect();
+        if let Some(Run { experiment, .. }) = &self.run {
+            stems.extend(experiment.tables.iter().map(|table| &table.name));
+            stems.extend(experiment.plots.iter().map(|plot| &plot.name));
+        }
+        let escapes = |name: &&String| {
+            !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+        };
+        let stem = stems.into_iter().find(|stem| stem.contains(['/', '\\']));
+        stem.or_else(|| self.outputs.iter().chain(self.files.keys()).find(escapes))
+    }
+
+    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(Self::FILE);
         files::write(&path, toml::to_string(self).map_err(|cause| Error::writing(&path, cause))?)
+    }
+}
+
+/// Whether `next` says the same as `held`, apart from keys that only `next` has.
+fn agrees(held: &toml::Value, next: &toml::Value) -> bool {
+    use toml::Value::{Array, Table};
+    match (held, next) {
+        (Table(held), Table(next)) => {
+            held.iter().all(|(key, held)| next.get(key).is_some_and(|next| agrees(held, next)))
+        }
+        (Array(held), Array(next)) => {
+            held.len() == next.len() && held.iter().zip(next).all(|(held, next)| agrees(held, next))
+        }
+        _ => held == next,
     }
 }
 
 impl Run {
     /// Whether this has more repeats or a larger budget than `other`, overall or for a classifier.
     pub fn is_fuller_than(&self, other: &Run) -> bool {
-        let (own, other) = (&self.experiment, &other.experiment);
+        let own = &self.experiment;
+        let other = &other.experiment;
         let is_tuned = own.samplers.iter().any(|sampler| sampler.is_tuned());
         (0..own.classifiers.len()).any(|classifier| {
             let twin = other

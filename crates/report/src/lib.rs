@@ -1,6 +1,7 @@
 //! Tables, plots and the results page. This crate reads results and never fits anything.
 
 mod comparison;
+mod names;
 mod page;
 mod plot;
 mod slice;
@@ -8,6 +9,7 @@ mod table;
 mod text;
 
 pub use comparison::{Comparison, Pair};
+pub use names::may_draw;
 pub use slice::{Slice, protocol};
 pub use table::Style;
 pub use text::Units;
@@ -15,58 +17,37 @@ pub use text::Units;
 use base::{Result, files};
 use plot::Figure;
 use rayon::prelude::*;
-use records::{Manifest, Results};
+use records::Results;
+use records::scene::Scene;
 use std::path::Path;
 use table::Sheet;
 
 pub const PAGE: &str = "index.html";
 
-/// Whether this crate wrote a page, so that it may be replaced.
-pub fn is_own_page(page: &[u8]) -> bool {
-    String::from_utf8_lossy(page).contains(r#"<meta name="generator" content="skewbench">"#)
+const PAIRS: &str = "pairs.csv";
+
+/// Draws a run's tables, plots and page into `folder`. Returns the main table and the findings,
+/// for a terminal.
+pub fn render_run(folder: &Path, results: &Results, style: Style) -> Result<String> {
+    let experiment = results.experiment();
+    let views: Vec<Vec<Sheet>> =
+        experiment.tables.par_iter().map(|view| table::from_view(results, view)).collect();
+    let main_sheet = views.first().and_then(|sheets| sheets.first());
+    let main_table = main_sheet.map(|sheet| sheet.terminal(style)).unwrap_or_default();
+    let sheets = views.concat();
+    let figures: Vec<Figure> =
+        experiment.plots.iter().flat_map(|view| plot::from_view(results, view)).collect();
+    let findings = page::findings(results);
+    let page = page::of_run(results, &findings, &sheets, &figures)?;
+    write_all(folder, &sheets, &figures, &page)?;
+    Ok(format!("{main_table}\n{}\n", text::wrap(&findings[0].sentences.join(" "))))
 }
 
-/// Draws everything that `manifest` describes into `folder`, and lists the files in
-/// `manifest.outputs`. Returns the main table and the findings, for a terminal.
-pub fn render(folder: &Path, manifest: &mut Manifest, style: Style) -> Result<String> {
-    let (sheets, figures, page, summary) = match (&manifest.run, &manifest.illustration) {
-        (Some(run), _) => {
-            let results = Results::read(folder, run.clone())?;
-            let views: Vec<Vec<Sheet>> = run
-                .experiment
-                .tables
-                .par_iter()
-                .map(|view| table::from_view(&results, view))
-                .collect();
-            let main = views
-                .first()
-                .and_then(|sheets| sheets.first())
-                .map(|sheet| sheet.terminal(style))
-                .unwrap_or_default();
-            let figures: Vec<Figure> = run
-                .experiment
-                .plots
-                .iter()
-                .flat_map(|view| plot::from_view(&results, view))
-                .collect();
-            let (sheets, findings) = (views.concat(), page::findings(&results));
-            let page = page::of_run(&results, &findings, &sheets, &figures)?;
-            (
-                sheets,
-                figures,
-                page,
-                format!("{main}\n{}\n", text::wrap(&findings[0].sentences.join(" "))),
-            )
-        }
-        (None, Some(scene)) => {
-            let figures = vec![plot::scatter(scene)];
-            let page = page::of_parts(&scene.title, &[], &[], &figures)?;
-            (Vec::new(), figures, page, String::new())
-        }
-        (None, None) => return Ok(String::new()),
-    };
-    manifest.outputs = write_all(folder, &sheets, &figures, &page)?;
-    Ok(summary)
+/// Draws an illustration and its page into `folder`.
+pub fn render_illustration(folder: &Path, scene: &Scene) -> Result<()> {
+    let figures = [plot::scatter(scene)];
+    let page = page::of_parts(&scene.title, &[], &[], &figures)?;
+    write_all(folder, &[], &figures, &page)
 }
 
 /// Writes the statistics of a table of scores into `folder`, and returns them for a terminal.
@@ -89,34 +70,22 @@ pub fn render_comparison(
         [plot::critical_difference("critical-difference".to_owned(), caption, comparison)];
     let page = page::of_parts(title, &page::ranking(comparison, "the scores"), &sheets, &figures)?;
     write_all(folder, &sheets, &figures, &page)?;
-    files::write(&folder.join("pairs.csv"), table::pairs_csv(comparison))?;
+    files::write(&folder.join(PAIRS), table::pairs_csv(comparison))?;
     Ok(sheets.map(|sheet| sheet.terminal(style)).join("\n"))
 }
 
-fn write_all(
-    folder: &Path,
-    sheets: &[Sheet],
-    figures: &[Figure],
-    page: &str,
-) -> Result<Vec<String>> {
-    let write =
-        |name: String, contents: &[u8]| files::write(&folder.join(&name), contents).map(|()| name);
-    let mut outputs = vec![write(PAGE.to_owned(), page.as_bytes())?];
-    for sheet in sheets {
-        for (extension, contents) in
-            [("md", sheet.markdown()), ("tex", sheet.latex()), ("csv", sheet.csv())]
-        {
-            // `scores.csv` and its like are the results themselves, so tables have a folder of their own.
-            outputs.push(write(format!("tables/{}.{extension}", sheet.name), contents.as_bytes())?);
-        }
-    }
-    let draw = |figure: &Figure| {
-        let png = format!("plots/{}.png", figure.name);
-        Ok([
-            write(format!("plots/{}.svg", figure.name), figure.svg()?.as_bytes())?,
-            write(png, &figure.png()?)?,
-        ])
-    };
-    outputs.extend(figures.par_iter().map(draw).collect::<Result<Vec<_>>>()?.into_iter().flatten());
-    Ok(outputs)
+fn write_all(folder: &Path, sheets: &[Sheet], figures: &[Figure], page: &str) -> Result<()> {
+    files::write(&folder.join(PAGE), page)?;
+    // `scores.csv` and its like are the results themselves, so tables have a folder of their own.
+    sheets.par_iter().try_for_each(|sheet| {
+        let path = |extension: &str| folder.join(format!("tables/{}.{extension}", sheet.name));
+        files::write(&path("md"), sheet.markdown())?;
+        files::write(&path("tex"), sheet.latex())?;
+        files::write(&path("csv"), sheet.csv())
+    })?;
+    figures.par_iter().try_for_each(|figure| {
+        let path = |extension: &str| folder.join(format!("plots/{}.{extension}", figure.name));
+        files::write(&path("svg"), figure.svg()?)?;
+        files::write(&path("png"), figure.png()?)
+    })
 }

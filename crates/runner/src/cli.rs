@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::commands::{compare, init, list, report, resample, run, slurm, verify};
-use crate::{Registry, note};
+use crate::{Registry, RunOptions, note};
 use base::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -26,7 +26,7 @@ struct Arguments {
     #[arg(required = true, value_name = "FILE.toml")]
     file: Option<std::path::PathBuf>,
     #[command(flatten)]
-    options: run::RunOptions,
+    options: RunOptions,
     #[command(flatten)]
     mode: run::Mode,
 }

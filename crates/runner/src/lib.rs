@@ -16,7 +16,8 @@ mod registry;
 mod shipped;
 
 pub use cli::{main, run_arguments};
-pub use commands::run::{Finished, RunOptions, run_experiment};
+pub use commands::options::RunOptions;
+pub use commands::run::{Finished, run_experiment};
 pub use config::{ClassifierBudget, Document, Scaling};
 pub use registry::{Foreign, Registry};
 

@@ -14,7 +14,7 @@ fn longer(repeats: usize) -> String {
 }
 
 fn cached_cells(desk: &Desk, cache: &str) -> usize {
-    desk.files(cache).values().flatten().filter(|&&byte| byte == b'\n').count()
+    desk.files(&format!("{cache}/v1")).values().flatten().filter(|&&byte| byte == b'\n').count()
 }
 
 fn wait_for_cells(desk: &Desk, cache: &str, cells: usize, child: &mut Child) {
@@ -89,6 +89,7 @@ fn a_smaller_run_never_replaces_a_fuller_one() {
     desk.fails("e.toml --out more", 2, &["fuller run"]);
     desk.write("index.html", "mine");
     desk.fails("e.toml --out .", 2, &["index.html", "overwritten"]);
+    std::fs::remove_file(desk.path("index.html")).unwrap();
     desk.write("scores.csv", "mine,precious\n");
     desk.fails("e.toml --out .", 2, &["scores.csv", "overwritten"]);
 }
@@ -97,7 +98,7 @@ fn a_smaller_run_never_replaces_a_fuller_one() {
 fn a_damaged_record_costs_its_own_cell() {
     let desk = Desk::with(&[("e.toml", SMALL)]);
     desk.run("e.toml --out whole --cache c");
-    for (name, mut bytes) in desk.files("c") {
+    for (name, mut bytes) in desk.files("c/v1") {
         // A changed digit, a lost line end and a torn last line.
         let digit = bytes.windows(10).position(|window| window == b"\"before\":[").unwrap() + 10;
         bytes[digit] ^= 1;
@@ -105,7 +106,7 @@ fn a_damaged_record_costs_its_own_cell() {
             bytes.iter().enumerate().filter(|&(_, &byte)| byte == b'\n').nth(4).unwrap().0;
         bytes[line_end] = 0xff;
         bytes.truncate(bytes.len() - 20);
-        std::fs::write(desk.path("c").join(name), bytes).unwrap();
+        std::fs::write(desk.path("c/v1").join(name), bytes).unwrap();
     }
     assert_eq!(desk.missing_cells("e.toml --cache c"), 2 * 3);
     desk.run("e.toml --out mended --cache c");
@@ -160,7 +161,9 @@ fn two_processes_share_a_cache() {
     assert!(children.into_iter().all(|child| child.wait_with_output().unwrap().status.success()));
     desk.run("e.toml --out alone --cache fresh");
     desk.run("e.toml --out warm --collect");
-    ["a", "b", "warm"].iter().for_each(|out| desk.assert_same("alone", out));
+    for out in ["a", "b", "warm"] {
+        desk.assert_same("alone", out);
+    }
 }
 
 base::parameters! {
@@ -238,9 +241,7 @@ fn a_panicking_sampler_fails_its_own_cells_only() {
 fn stored_formats_still_open_whole() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
     let desk = Desk::with(&[]);
-    for (name, bytes) in files_under(&stored) {
-        base::files::write(&desk.path("").join(name), bytes).unwrap();
-    }
+    desk.place("", &files_under(&stored));
     let table = desk.run("report run").stdout;
     let expected = format!("{:.2}", 100.0 * desk.mean_score("run", "mc-ccr", "avacc"));
     assert!(table.contains(&expected) && table.contains("(50.00, "), "{table}");
@@ -260,7 +261,7 @@ fn stored_formats_still_open_whole() {
 
     desk.write(
         "run/manifest.toml",
-        &desk.read("run/manifest.toml").replace("format = 1", "format = 99"),
+        &desk.read("run/manifest.toml").replace("format = 2", "format = 99"),
     );
     desk.fails("report run", 2, &["format 99", "upgrade"]);
 }

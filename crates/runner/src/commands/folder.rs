@@ -1,76 +1,248 @@
-//! Where results go, and how a folder is brought up to date.
+//! Chooses the folder for a command's results, so that they displace nobody else's.
 
-use base::{Error, Result, files, refuse};
-use records::{Manifest, Run, sheets};
-use std::path::{Component, Path, PathBuf};
+use super::origin::{Origin, Writer};
+use crate::note;
+use base::{Error, Result, refuse};
+use itertools::Itertools;
+use records::{Compared, Folder, Key, Manifest, Run, Staging, sheets};
+use std::path::{Path, PathBuf};
 
 pub const RESULTS: &str = "results";
+const ADVICE: &str = "move or delete it, or choose another --out";
 
-pub fn with_suffix(folder: &Path, suffix: &str) -> PathBuf {
-    let mut name = folder.components().as_path().as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
+/// Where the results of one file should go.
+pub struct Destination {
+    /// The experiment file, or the table to compare.
+    pub file: PathBuf,
+    pub out: Option<PathBuf>,
+    /// What follows the file's stem in the name of the default folder.
+    pub suffix: String,
+    pub cache: Option<PathBuf>,
+    pub with_predictions: bool,
+}
+
+/// What a folder is to the results that are about to be written.
+enum Tenancy {
+    Vacant,
+    Own,
+    /// With the reason.
+    Taken(String),
+}
+
+impl Destination {
+    pub fn new(file: &Path, out: Option<&Path>, suffix: &str) -> Self {
+        Self {
+            file: file.to_owned(),
+            out: out.map(Path::to_owned),
+            suffix: suffix.to_owned(),
+            cache: None,
+            with_predictions: false,
+        }
+    }
+
+    /// The folder for `next`, or the reason why there is none. Call it before the work: it writes
+    /// nothing, and [`publish`](Self::publish) chooses again.
+    pub fn check(&self, next: &Manifest) -> Result<PathBuf> {
+        let path = self.choose(next)?;
+        let folder = Folder::open(&path)?;
+        folder.check_writable()?;
+        if let Some(obstacle) = self.obstacle(&folder, next) {
+            refuse!("{obstacle}; {ADVICE}");
+        }
+        Ok(path)
+    }
+
+    /// Replaces the results with what `write` stages. Returns their folder and `write`'s value.
+    pub fn publish<T>(
+        &self,
+        next: Manifest,
+        write: impl FnOnce(&mut Staging) -> Result<T>,
+    ) -> Result<(PathBuf, T)> {
+        let mut staging = self.begin(&next)?;
+        let path = staging.folder().path().to_owned();
+        let value = write(&mut staging)?;
+        // The note comes first, so that no kill leaves these results without it.
+        if let Some(origin) = Origin::of(&path, self.cache.as_deref())
+            && let Err(error) = origin.record(next.subject(), &self.file)
+        {
+            note!("warning: {error}; once edited, the experiment may not find its folder again");
+        }
+        staging.commit(next)?;
+        Ok((path, value))
+    }
+
+    fn begin(&self, next: &Manifest) -> Result<Staging> {
+        loop {
+            let chosen = self.choose(next)?;
+            let path = self.beside_if_partial(chosen.clone(), next);
+            let staging = Staging::begin(&path)?;
+            // Another experiment may have taken the folder while we waited for it.
+            if matches!(self.tenancy_of(staging.folder(), next), Tenancy::Taken(_)) {
+                continue;
+            }
+            let usual = self.default_folder(1);
+            if self.out.is_none()
+                && chosen != usual
+                && let Tenancy::Taken(why) = self.tenancy(&usual, next)
+            {
+                note!("{why}\nThese results go to a folder of their own, {}", path.display());
+            }
+            return Ok(staging);
+        }
+    }
+
+    fn choose(&self, next: &Manifest) -> Result<PathBuf> {
+        let Some(out) = &self.out else { return Ok(self.choose_default(next)) };
+        if let Tenancy::Taken(why) = self.tenancy(out, next) {
+            refuse!("{why}; {ADVICE}");
+        }
+        // An edited file replaces its own results. Flags, on either side, make a different run.
+        let is_scaled = |run: &Run| run.arguments.len() > 1;
+        if let Some(run) = next.run.as_ref().filter(|run| run.partial_of.is_none())
+            && fuller_run(out, run).is_some_and(|held| is_scaled(&held) || is_scaled(run))
+        {
+            refuse!("{} holds a fuller run than this one; {ADVICE}", out.display());
+        }
+        Ok(out.clone())
+    }
+
+    /// The file's own among `a`, `a-2`, `a-3` and so on, or else the first that is vacant.
+    fn choose_default(&self, next: &Manifest) -> PathBuf {
+        let number_of = |name: &str| {
+            let digits = name.strip_prefix(&self.stem())?.strip_suffix(&self.suffix)?;
+            digits.strip_prefix('-')?.parse().ok()
+        };
+        let entries = std::fs::read_dir(RESULTS).into_iter().flatten().flatten();
+        let in_use = entries.filter_map(|entry| number_of(&entry.file_name().to_string_lossy()));
+        let mut used = in_use.chain([1]).sorted().map(|number| self.default_folder(number));
+        used.find(|path| matches!(self.tenancy(path, next), Tenancy::Own)).unwrap_or_else(|| {
+            (1..)
+                .map(|number| self.default_folder(number))
+                .find(|path| matches!(self.tenancy(path, next), Tenancy::Vacant))
+                .expect("some number is free")
+        })
+    }
+
+    /// A partial run goes beside the folder of the full one, unless `--out` holds nothing fuller.
+    fn beside_if_partial(&self, mut path: PathBuf, next: &Manifest) -> PathBuf {
+        let Some(run) = next.run.as_ref().filter(|run| run.partial_of.is_some()) else {
+            return path;
+        };
+        if self.out.is_none() {
+            path = partial_beside(&path);
+        }
+        while fuller_run(&path, run).is_some()
+            || matches!(self.tenancy(&path, next), Tenancy::Taken(_))
+        {
+            path = partial_beside(&path);
+        }
+        path
+    }
+
+    fn stem(&self) -> String {
+        self.file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn default_folder(&self, number: usize) -> PathBuf {
+        let name = match number {
+            1 => format!("{}{}", self.stem(), self.suffix),
+            _ => format!("{}-{number}{}", self.stem(), self.suffix),
+        };
+        Path::new(RESULTS).join(name)
+    }
+
+    fn tenancy(&self, path: &Path, next: &Manifest) -> Tenancy {
+        if path.is_file() {
+            return Tenancy::Taken(format!("{} is a file", path.display()));
+        }
+        match Folder::open(path) {
+            Ok(folder) => self.tenancy_of(&folder, next),
+            Err(error) => Tenancy::Taken(error.to_string()),
+        }
+    }
+
+    fn tenancy_of(&self, folder: &Folder, next: &Manifest) -> Tenancy {
+        let path = folder.path();
+        let Some(held) = folder.manifest() else {
+            return match self.obstacle(folder, next) {
+                Some(obstacle) => Tenancy::Taken(obstacle),
+                None => Tenancy::Vacant,
+            };
+        };
+        let subject = held.subject();
+        let has_same_name = subject == next.subject();
+        let is_named = self.out.is_some();
+        let origin = Origin::of(path, self.cache.as_deref());
+        let why = match origin.map_or(Writer::Unknown, |origin| origin.writer(&subject, &self.file))
+        {
+            Writer::ThisFile if held.run.is_some() == next.run.is_some() => return Tenancy::Own,
+            // Nothing is lost by computing the same again.
+            _ if is_named && held.is_repeated_by(next) => return Tenancy::Own,
+            Writer::Unknown if has_same_name && (is_named || held.is_repeated_by(next)) => {
+                return Tenancy::Own;
+            }
+            Writer::Another(file) => format!("{subject} ({})", file.display()),
+            Writer::Unknown if has_same_name => format!("{subject}, which may be another file"),
+            _ => subject,
+        };
+        Tenancy::Taken(format!("{} holds {why}", path.display()))
+    }
+
+    fn obstacle(&self, folder: &Folder, next: &Manifest) -> Option<String> {
+        let is_sheet = |name: &str| {
+            [sheets::SCORES, sheets::FOLDS, sheets::RECALLS].contains(&name)
+                || (self.with_predictions && name == sheets::PREDICTIONS)
+        };
+        folder.obstacle(next, |name| {
+            (next.run.is_some() && is_sheet(name)) || report::may_draw(next, name)
+        })
+    }
 }
 
 /// The run in `folder`, if it is fuller than this one.
-pub fn fuller_run(folder: &Path, run: &Run) -> Option<Run> {
+fn fuller_run(folder: &Path, run: &Run) -> Option<Run> {
     Manifest::read(folder).ok()?.run.filter(|held| held.is_fuller_than(run))
 }
 
-/// Refuses, before any work is done, a folder that cannot be written or whose contents would be lost.
+fn partial_beside(folder: &Path) -> PathBuf {
+    match folder.file_name() {
+        Some(name) => folder.with_file_name(format!("{}-partial", name.to_string_lossy())),
+        None => folder.join("partial"),
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// What a command prints last.
+pub fn with_link(summary: &str, folder: &Path) -> String {
+    format!("{summary}\nReport: {}\n", folder.join(report::PAGE).display())
+}
+
+/// Stores the comparison of `table` in `out`, or in its default folder. `write` puts the files
+/// into the folder that it is given and returns a summary. Returns what to print.
+#[allow(dead_code)]
+pub fn publish_comparison(
+    table: &Path,
+    out: Option<&Path>,
+    write: impl FnOnce(&Path) -> Result<String>,
+) -> Result<String> {
+    let contents = std::fs::read(table).map_err(|cause| Error::reading(table, cause))?;
+    let compared = Compared { table: file_name(table), checksum: Key::of(contents).to_string() };
+    let manifest = Manifest::of_comparison(compared);
+    let destination = Destination::new(table, out, "-compared");
+    destination.check(&manifest)?;
+    let (folder, summary) = destination.publish(manifest, |staging| write(staging.path()))?;
+    Ok(with_link(&summary, &folder))
+}
+
+/// Refuses a folder in which the files of a comparison would displace others.
 pub fn check_usable(folder: &Path) -> Result<()> {
-    if let Some(file) = folder.ancestors().find(|path| path.is_file()) {
-        refuse!("{} is a file, so results cannot go to {}", file.display(), folder.display());
+    let page = std::fs::read_to_string(folder.join(report::PAGE)).unwrap_or_default();
+    if page.contains(r#"<meta name="generator" content="skewbench">"#) {
+        return Ok(());
     }
-    if Manifest::exists(folder) {
-        return Manifest::read(folder)
-            .map(drop)
-            .map_err(|error| error.at("choose another --out, or remove the folder"));
-    }
-    // A run that was killed while writing leaves our own files and no manifest.
-    let is_foreign = |name: &&str| {
-        csv::Reader::from_path(folder.join(name))
-            .is_ok_and(|mut file| !file.headers().is_ok_and(sheets::is_own_header))
-    };
-    let page = std::fs::read(folder.join(report::PAGE))
-        .is_ok_and(|page| !report::is_own_page(&page))
-        .then_some(report::PAGE);
-    match [sheets::SCORES, sheets::FOLDS, sheets::RECALLS, sheets::PREDICTIONS]
-        .into_iter()
-        .find(is_foreign)
-        .or(page)
-    {
-        Some(name) => refuse!(
-            "{} is not a results file and would be overwritten; choose another --out",
-            folder.join(name).display()
-        ),
-        None => Ok(()),
-    }
-}
-
-/// Draws the report and writes the manifest, then removes the tables and plots that an earlier run
-/// drew and this one does not. Returns what to print.
-pub fn publish(folder: &Path, mut manifest: Manifest) -> Result<String> {
-    let earlier = Manifest::read(folder).map(|earlier| earlier.outputs).unwrap_or_default();
-    let summary = report::render(folder, &mut manifest, super::table_style())?;
-    manifest.write(folder)?;
-    let is_inside = |name: &&String| {
-        Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-    };
-    for name in earlier.iter().filter(is_inside).filter(|name| !manifest.outputs.contains(name)) {
-        remove_if_present(&folder.join(name))?;
-    }
-    for part in ["", "tables", "plots"] {
-        files::remove_abandoned(&folder.join(part));
-    }
-    Ok(format!("{summary}\nReport: {}\n", folder.join(report::PAGE).display()))
-}
-
-pub fn remove_if_present(path: &Path) -> Result<()> {
-    match std::fs::remove_file(path) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
-            Err(Error::writing(path, cause))
-        }
-        _ => Ok(()),
-    }
+    let compared = Compared { table: String::new(), checksum: String::new() };
+    Destination::new(folder, Some(folder), "").check(&Manifest::of_comparison(compared)).map(drop)
 }

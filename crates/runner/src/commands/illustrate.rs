@@ -1,7 +1,7 @@
 //! `[illustration]` files: real samplers at work on two columns.
 
-use super::folder;
-use super::run::RunOptions;
+use super::folder::{self, Destination};
+use super::options::RunOptions;
 use crate::config::methods::{self, Role as MethodRole};
 use crate::config::{Document, datasets};
 use crate::engine::SamplerSearch;
@@ -99,9 +99,9 @@ pub fn run(
         let search = SamplerSearch::new(method, registry, &[1], Seed(0))
             .map_err(|error| document.at(&place, error))?;
         let output = search.resample(0, &train, Seed(file.seed.unwrap_or(1) as u64))?;
-        output.fallbacks.iter().for_each(|fallback| {
-            note!("  {}: {}", method.label, fallback.describe(&dataset.classes))
-        });
+        for fallback in &output.fallbacks {
+            note!("  {}: {}", method.label, fallback.describe(&dataset.classes));
+        }
         outputs.push(output);
     }
     if file.panels.is_empty() {
@@ -150,15 +150,12 @@ pub fn run(
     if dry_run {
         return print(&format!("An illustration of {} panels, with 0 fits.\n", scene.panels.len()));
     }
-    let path = options
-        .out
-        .clone()
-        .unwrap_or_else(|| std::path::Path::new(folder::RESULTS).join(document.stem()));
-    folder::check_usable(&path)?;
-    if Manifest::read(&path).is_ok_and(|held| held.run.is_some()) {
-        refuse!("{} holds the results of a run; choose another --out", path.display());
-    }
-    print(folder::publish(&path, Manifest::of_illustration(scene))?.trim_start())
+    let destination = Destination::new(&document.path, options.out.as_deref(), "");
+    let manifest = Manifest::of_illustration(scene.clone());
+    destination.check(&manifest)?;
+    let (path, ()) = destination
+        .publish(manifest, |staging| report::render_illustration(staging.path(), &scene))?;
+    print(folder::with_link("", &path).trim_start())
 }
 
 /// The data, and the rows to ring.

@@ -5,6 +5,8 @@ mod folder;
 mod illustrate;
 pub mod init;
 pub mod list;
+pub mod options;
+mod origin;
 mod reading;
 pub mod report;
 pub mod resample;

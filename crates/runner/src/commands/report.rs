@@ -1,5 +1,8 @@
-use base::Result;
-use records::Manifest;
+//! `skewbench report DIR`.
+
+use super::folder::with_link;
+use base::{Result, refuse};
+use records::{Folder, Staging};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -10,5 +13,23 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { folder }: Arguments) -> Result<()> {
-    crate::print(&super::folder::publish(&folder, Manifest::read(&folder)?)?)
+    // A mistyped name must not be created, even for a moment.
+    Folder::open(&folder)?.require_manifest()?;
+    let mut staging = Staging::begin(&folder)?;
+    let manifest = staging.folder().require_manifest()?.clone();
+    let summary = if let Some(scene) = &manifest.illustration {
+        report::render_illustration(staging.path(), scene)?;
+        String::new()
+    } else if manifest.comparison.is_some() {
+        refuse!(
+            "{} holds {}; run `compare` again to redraw it",
+            folder.display(),
+            manifest.subject()
+        );
+    } else {
+        report::render_run(staging.path(), &staging.folder().results()?, super::table_style())?
+    };
+    staging.keep_sheets();
+    staging.commit(manifest)?;
+    crate::print(&with_link(&summary, &folder))
 }

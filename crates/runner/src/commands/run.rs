@@ -1,36 +1,19 @@
 //! `skewbench FILE.toml`.
 
-use super::{folder, illustrate, signals};
-use crate::config::{self, Document, Scaling};
+use super::folder::{self, Destination};
+use super::options::RunOptions;
+use super::{illustrate, signals};
+use crate::config::{self, Document};
 use crate::engine::{self, Plan, Progress, Shard};
 use crate::{Registry, note, print};
-use base::{Error, Result, refuse};
+use base::{Error, Result};
 use indicatif::HumanDuration;
 use itertools::Itertools;
-use records::{Key, Manifest, Run, sheets};
+use records::{Manifest, Results, sheets};
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-
-#[derive(Debug, Clone, Default, clap::Args)]
-pub struct RunOptions {
-    /// The results folder [default: results/<file stem>, with a suffix if the run is scaled]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Where finished cells are kept [default: results/.cache]
-    #[arg(long, value_name = "DIR")]
-    pub cache: Option<PathBuf>,
-    /// Threads [default: one per core]
-    #[arg(long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-    #[command(flatten)]
-    pub scaling: Scaling,
-    /// Also write every prediction
-    #[arg(long)]
-    pub predictions: bool,
-}
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -57,50 +40,6 @@ pub struct Finished {
     pub is_partial: bool,
 }
 
-impl RunOptions {
-    pub fn cache_folder(&self) -> PathBuf {
-        self.cache.clone().unwrap_or_else(|| Path::new(folder::RESULTS).join(".cache"))
-    }
-
-    fn pool(&self) -> Result<Arc<rayon::ThreadPool>> {
-        const MOST_THREADS: usize = 4096;
-        if self.jobs.is_some_and(|jobs| jobs.get() > MOST_THREADS) {
-            refuse!("--jobs is past the limit of {MOST_THREADS}");
-        }
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build();
-        pool.map(Arc::new).map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
-    }
-
-    /// The folder for a run that finishes, once it is known to be safe.
-    pub(super) fn results_folder(&self, document: &Document, run: &Run) -> Result<PathBuf> {
-        let path = self.out.clone().unwrap_or_else(|| {
-            Path::new(folder::RESULTS).join(document.stem() + &self.scaling.suffix())
-        });
-        folder::check_usable(&path)?;
-        // An edited file replaces its own results. Flags, on either side, make a different run.
-        let is_scaled = |run: &Run| run.arguments.len() > 1;
-        if self.out.is_some()
-            && folder::fuller_run(&path, run).is_some_and(|held| is_scaled(&held) || is_scaled(run))
-        {
-            refuse!(
-                "{} holds a fuller run than this one; choose another --out, or remove the folder",
-                path.display()
-            );
-        }
-        Ok(path)
-    }
-
-    pub(super) fn describe(&self, document: &Document, plan: &Plan) -> Run {
-        let file = document.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Run {
-            arguments: [vec![file], self.scaling.arguments()].concat(),
-            partial_of: None,
-            experiment: plan.experiment.clone(),
-        }
-    }
-}
-
 pub fn run(file: &Path, options: &RunOptions, mode: &Mode, registry: &Registry) -> Result<()> {
     let document = Document::read(file)?;
     if document.is_illustration() {
@@ -114,13 +53,13 @@ pub fn run(file: &Path, options: &RunOptions, mode: &Mode, registry: &Registry) 
     if let Some(shard) = mode.shard {
         return session.run_shard(shard, &signals::interrupted);
     }
-    let path = session.results_folder()?;
+    let destination = session.destination()?;
     match mode.collect {
         true => session.progress.adopt_failures(&session.plan),
         false => session.fit(&signals::interrupted)?,
     }
     signals::nothing_to_lose();
-    let finished = session.write(path)?;
+    let finished = session.write(&destination)?;
     print(&finished.summary)?;
     let stopped =
         if mode.collect { "cells are missing (see `skewbench status`)" } else { "interrupted" };
@@ -151,9 +90,9 @@ pub fn run_experiment(
     interrupted: &dyn Fn() -> bool,
 ) -> Result<Finished> {
     let mut session = Session::open(document, options, registry)?;
-    let path = session.results_folder()?;
+    let destination = session.destination()?;
     session.fit(interrupted)?;
-    session.write(path)
+    session.write(&destination)
 }
 
 struct Session<'a> {
@@ -196,7 +135,8 @@ impl<'a> Session<'a> {
     }
 
     fn dry_run(&self) -> Result<()> {
-        let (plan, cache) = (&*self.plan, &self.progress.cache);
+        let plan = &*self.plan;
+        let cache = &self.progress.cache;
         let pending = || {
             plan.tasks()
                 .map(|task| (task, plan.missing(task, cache)))
@@ -209,10 +149,8 @@ impl<'a> Session<'a> {
             plan.tasks().map(|task| (task, plan.classifiers_in(task.repeat))).fold((0, 0), tally);
         let (open_cells, open_fits) = pending().fold((0, 0), tally);
         for (method, search) in plan.experiment.samplers.iter().zip(&plan.samplers) {
-            let (points, tried) = (
-                method.grid.values().map(|values| values.len() as f64).product::<f64>(),
-                search.candidates.len(),
-            );
+            let points: f64 = method.grid.values().map(|values| values.len() as f64).product();
+            let tried = search.candidates.len();
             if points > tried as f64 {
                 note!("{}: {tried} of its grid's {points} points are tried", method.label);
             }
@@ -238,9 +176,10 @@ impl<'a> Session<'a> {
             self.pool,
             interrupted,
         )?;
+        self.progress.cache.sync()?;
         let failure = |(task, classifier): (engine::Task, usize)| {
-            let (cause, experiment) =
-                (self.progress.failures.get(&plan.key(task, classifier))?, &plan.experiment);
+            let cause = self.progress.failures.get(&plan.key(task, classifier))?;
+            let experiment = &plan.experiment;
             Some(format!(
                 "{}, {}, {}: {cause}",
                 experiment.datasets[task.dataset].name,
@@ -263,27 +202,24 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn results_folder(&self) -> Result<PathBuf> {
-        self.options
-            .results_folder(self.document, &self.options.describe(self.document, &self.plan))
+    /// Where the results will go, once it is known that they can.
+    fn destination(&self) -> Result<Destination> {
+        let destination = self.options.destination(self.document);
+        destination.check(&Manifest::of_run(self.options.describe(self.document, &self.plan)))?;
+        Ok(destination)
     }
 
     fn fit(&mut self, interrupted: &dyn Fn() -> bool) -> Result<()> {
-        engine::execute(
-            &self.plan,
-            |_| true,
-            &mut self.progress,
-            Arc::clone(&self.pool),
-            interrupted,
-        )
+        let pool = Arc::clone(&self.pool);
+        engine::execute(&self.plan, |_| true, &mut self.progress, pool, interrupted)?;
+        self.progress.cache.sync()
     }
 
-    /// Writes the finished repeats to `path`, or beside it if they would displace a fuller run.
-    fn write(mut self, mut path: PathBuf) -> Result<Finished> {
-        let (plan, options) = (&self.plan, self.options);
-        let mut run = options.describe(self.document, plan);
-        let (planned, finished) =
-            (plan.experiment.validation.repeats, self.progress.finished_repeats(plan));
+    /// Writes the repeats that are finished.
+    fn write(mut self, destination: &Destination) -> Result<Finished> {
+        let plan = &self.plan;
+        let planned = plan.experiment.validation.repeats;
+        let finished = self.progress.finished_repeats(plan);
         let is_partial = finished < planned;
         if finished == 0 {
             return Ok(Finished {
@@ -293,39 +229,33 @@ impl<'a> Session<'a> {
                 is_partial,
             });
         }
+        let mut run = self.options.describe(self.document, plan);
         if is_partial {
-            (run.partial_of, run.experiment.validation.repeats) = (Some(planned), finished);
-            while (options.out.is_none() && !path.to_string_lossy().ends_with("-partial"))
-                || folder::fuller_run(&path, &run).is_some()
-            {
-                path = folder::with_suffix(&path, "-partial");
-            }
+            run.partial_of = Some(planned);
+            run.experiment.validation.repeats = finished;
         }
-        let checksum = || {
-            std::fs::read(path.join(sheets::FOLDS))
-                .ok()
-                .filter(|_| !options.predictions)
-                .map(Key::of)
-        };
-        let before = path.join(sheets::PREDICTIONS).exists().then(checksum);
+        let with_predictions = self.options.predictions && !is_partial;
         // The pool may still be busy with fits that an interruption left behind.
-        let pool = if is_partial { options.pool()? } else { self.pool };
-        pool.install(|| {
-            let failures = engine::write_sheets(
-                plan,
-                &run.experiment,
-                &mut self.progress,
-                &path,
-                options.predictions && !is_partial,
-            )?;
-            // Predictions from an earlier run stay only if they are still this run's.
-            if before
-                .is_some_and(|before| before != checksum() || (options.predictions && is_partial))
-            {
-                folder::remove_if_present(&path.join(sheets::PREDICTIONS))?;
-            }
-            let summary = folder::publish(&path, Manifest::of_run(run))?;
-            Ok(Finished { folder: Some(path.clone()), summary, failures, is_partial })
-        })
+        let pool = if is_partial { self.options.pool()? } else { self.pool };
+        let mut failures = Vec::new();
+        let (path, summary) = pool.install(|| {
+            destination.publish(Manifest::of_run(run.clone()), |staging| {
+                failures = engine::write_sheets(
+                    plan,
+                    &run.experiment,
+                    &mut self.progress,
+                    staging.path(),
+                    with_predictions,
+                )?;
+                // Predictions from an earlier run stay only if they are still this run's.
+                if staging.repeats(sheets::FOLDS) {
+                    staging.keep(sheets::PREDICTIONS);
+                }
+                let results = Results::read(staging.path(), run)?;
+                report::render_run(staging.path(), &results, super::table_style())
+            })
+        })?;
+        let summary = folder::with_link(&summary, &path);
+        Ok(Finished { folder: Some(path), summary, failures, is_partial })
     }
 }

@@ -1,12 +1,12 @@
 //! `submit` and `status`: an experiment in shards, over a shared cache.
 
-use super::run::RunOptions;
+use super::options::RunOptions;
 use crate::config::{self, Document};
 use crate::engine::Plan;
 use crate::{Registry, print};
 use base::{Error, Result, limits, refuse};
 use itertools::Itertools;
-use records::Cache;
+use records::{Cache, Manifest};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -97,9 +97,8 @@ pub fn status(arguments: Status, registry: &Registry) -> Result<()> {
 
 pub fn submit(arguments: Submit, registry: &Registry) -> Result<()> {
     let (document, plan, cache) = open(&arguments.file, &arguments.options, registry)?;
-    let out = arguments
-        .options
-        .results_folder(&document, &arguments.options.describe(&document, &plan))?;
+    let manifest = Manifest::of_run(arguments.options.describe(&document, &plan));
+    let out = arguments.options.destination(&document).check(&manifest)?;
     let script = script(
         &arguments,
         &document.stem(),

@@ -1,11 +1,13 @@
+//! `skewbench verify DIR`.
+
 use crate::config::datasets::read_dataset;
 use crate::engine::{Evaluator, Plan, Task};
 use crate::{Registry, note};
-use base::{Error, Result, Seed, refuse, unknown};
+use base::{Error, Result, Seed, unknown};
 use itertools::Itertools;
 use metrics::Evidence;
 use rayon::prelude::*;
-use records::{Manifest, Results, SeriesId, sheets};
+use records::{Folder, Results, SeriesId, sheets};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -30,10 +32,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
-    let Some(run) = Manifest::read(&arguments.folder)?.run else {
-        refuse!("{} holds an illustration, which has no scores", arguments.folder.display())
-    };
-    let results = Results::read(&arguments.folder, run)?;
+    let results = Folder::open(&arguments.folder)?.results()?;
     let experiment = results.experiment();
     let names = experiment.datasets.iter().map(|info| &info.name).collect_vec();
     if let Some(name) = arguments.dataset.iter().find(|name| !names.contains(name)) {
@@ -76,8 +75,9 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
 }
 
 fn differences(plan: &Plan, results: &Results, id: SeriesId, repeat: usize) -> Vec<String> {
-    let (experiment, positive, series) =
-        (&plan.experiment, plan.datasets[id.dataset].positive, results.series(id));
+    let experiment = &plan.experiment;
+    let positive = plan.datasets[id.dataset].positive;
+    let series = results.series(id);
     let folds = experiment.datasets[id.dataset].folds;
     let compute = |fold| {
         Evaluator::new(plan, Task::of(id, repeat, fold))

@@ -1,0 +1,190 @@
+//! A results folder: which files are its own, whether they are intact, and how they are replaced.
+//!
+//! [`Folder`] reads. Every change goes through [`Staging`].
+
+mod contents;
+mod lock;
+mod staging;
+mod unchecked;
+
+pub use staging::Staging;
+
+use crate::{Manifest, Results, sheets};
+use base::{Error, Result, files, refuse};
+use contents::{checksum, is_sheet, unpacked_name};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The folders, inside a results folder, that hold some of its files.
+const PARTS: [&str; 3] = ["", "tables/", "plots/"];
+
+pub struct Folder {
+    path: PathBuf,
+    manifest: Option<Manifest>,
+}
+
+impl Folder {
+    /// The folder need not exist. If a command was killed while replacing it, this ends that work.
+    pub fn open(path: &Path) -> Result<Self> {
+        staging::recover(path)?;
+        Self::read(path)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let manifest = Manifest::exists(path).then(|| Manifest::read(path)).transpose()?;
+        Ok(Self { path: path.to_owned(), manifest })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// `None` if it holds no results.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.manifest.as_ref()
+    }
+
+    pub fn require_manifest(&self) -> Result<&Manifest> {
+        let Some(manifest) = &self.manifest else {
+            refuse!("{} is not a results folder: it has no manifest.toml", self.path.display());
+        };
+        Ok(manifest)
+    }
+
+    /// The results of its run, unless a sheet is damaged.
+    pub fn results(&self) -> Result<Results> {
+        let manifest = self.require_manifest()?;
+        let Some(run) = &manifest.run else {
+            refuse!("{} holds {}, not a run's scores", self.path.display(), manifest.subject());
+        };
+        if !manifest.has_checksums() {
+            return unchecked::read_whole(&self.path, run);
+        }
+        for sheet in manifest.files.keys().filter(|name| is_sheet(name)) {
+            if let Some(name) = self.stored_name(sheet)
+                && !self.owns(&name)
+            {
+                return Err(damaged(&self.path.join(name), "its checksum is not the manifest's"));
+            }
+        }
+        Results::read(&self.path, run.clone())
+    }
+
+    /// The name under which a file is present: its own, or that of its gzipped copy.
+    fn stored_name(&self, name: &str) -> Option<String> {
+        contents::spellings(name).find(|name| self.path.join(name).exists())
+    }
+
+    /// Whether a file is as skewbench wrote it, or is a gzipped copy of such a sheet.
+    fn owns(&self, name: &str) -> bool {
+        let Some(manifest) = &self.manifest else { return false };
+        let path = self.path.join(name);
+        let name = unpacked_name(name);
+        if manifest.has_checksums() {
+            let listed = manifest.files.get(name);
+            listed.is_some_and(|listed| checksum(&path).is_ok_and(|found| found == *listed))
+        } else {
+            path.is_file() && unchecked::owns(manifest, name, &path)
+        }
+    }
+
+    /// Whether writing in the place of a file would lose nothing.
+    fn may_replace(&self, name: &str) -> bool {
+        match fs::symlink_metadata(self.path.join(name)) {
+            Err(cause) => cause.kind() == io::ErrorKind::NotFound,
+            Ok(file) => self.owns(name) || (file.is_file() && file.len() == 0 && self.lists(name)),
+        }
+    }
+
+    fn lists(&self, name: &str) -> bool {
+        self.listed().contains(&unpacked_name(name))
+    }
+
+    /// The names of the files that were written, whatever has become of them.
+    fn listed(&self) -> Vec<&str> {
+        match &self.manifest {
+            None => Vec::new(),
+            Some(manifest) if manifest.has_checksums() => {
+                manifest.files.keys().map(String::as_str).collect()
+            }
+            Some(manifest) => {
+                manifest.outputs.iter().map(String::as_str).chain(sheets_of(manifest)).collect()
+            }
+        }
+    }
+
+    /// Describes a file that is not ours and has a name that `next` will need. [`Staging::commit`]
+    /// checks the real names in any case; this lets a command know before it does the work.
+    pub fn obstacle(&self, next: &Manifest, is_needed: impl Fn(&str) -> bool) -> Option<String> {
+        let is_repeat = self.manifest.as_ref().is_some_and(|held| held.run == next.run);
+        for part in PARTS {
+            for entry in fs::read_dir(self.path.join(part)).into_iter().flatten().flatten() {
+                let name = format!("{part}{}", entry.file_name().to_string_lossy());
+                // Only the new sheet can show whether the old one was merely cut short.
+                let may_be_mended = is_repeat && is_sheet(unpacked_name(&name));
+                if is_needed(unpacked_name(&name)) && !may_be_mended && !self.may_replace(&name) {
+                    return Some(self.in_the_way(&name));
+                }
+            }
+        }
+        None
+    }
+
+    fn in_the_way(&self, name: &str) -> String {
+        let why = match self.lists(name) {
+            true => "has changed since skewbench wrote it",
+            false => "is not a file of these results",
+        };
+        format!("{} {why}, and would be overwritten", self.path.join(name).display())
+    }
+
+    /// Tries what a commit will do, and leaves no trace.
+    pub fn check_writable(&self) -> Result<()> {
+        let absolute =
+            std::path::absolute(&self.path).map_err(|cause| Error::writing(&self.path, cause))?;
+        let existing = absolute.ancestors().find(|path| path.symlink_metadata().is_ok());
+        let existing = existing.unwrap_or(&absolute);
+        let rehearse = || -> io::Result<()> {
+            let scratch =
+                tempfile::Builder::new().prefix(files::SCRATCH_PREFIX).tempdir_in(existing)?;
+            let missing = absolute.strip_prefix(existing).unwrap_or(Path::new(""));
+            let names = missing.iter().filter(|&name| name != "..");
+            fs::create_dir_all(scratch.path().join(names.collect::<PathBuf>()))?;
+            for part in PARTS.iter().map(|part| absolute.join(part.trim_end_matches('/'))) {
+                let mut probe = tempfile::Builder::new()
+                    .prefix(files::SCRATCH_PREFIX)
+                    .tempfile_in(scratch.path())?;
+                io::Write::write_all(&mut probe, b"probe")?;
+                probe.as_file().sync_all()?;
+                if part.exists() {
+                    let moved = part.join(probe.path().file_name().unwrap_or_default());
+                    fs::rename(probe.path(), &moved)?;
+                    fs::remove_file(moved)?;
+                }
+            }
+            Ok(())
+        };
+        if existing.is_file() {
+            refuse!(
+                "{} is a file, so results cannot go to {}",
+                existing.display(),
+                self.path.display()
+            );
+        }
+        rehearse()
+            .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", self.path.display())))
+    }
+}
+
+/// The sheets that a format 1 manifest implies.
+fn sheets_of(manifest: &Manifest) -> impl Iterator<Item = &str> {
+    let all = [sheets::SCORES, sheets::FOLDS, sheets::RECALLS, sheets::PREDICTIONS];
+    all.into_iter().filter(|_| manifest.run.is_some())
+}
+
+fn damaged(path: &Path, sign: &str) -> Error {
+    Error::Input(format!(
+        "{} is damaged or was edited: {sign}; restore it, or delete it and run the experiment again",
+        path.display()
+    ))
+}

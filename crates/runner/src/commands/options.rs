@@ -1,0 +1,64 @@
+//! The flags of every command that runs an experiment, or reasons about a run.
+
+use super::folder::{self, Destination};
+use crate::config::{Document, Scaling};
+use crate::engine::Plan;
+use base::{Error, Result, refuse};
+use records::Run;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct RunOptions {
+    /// The results folder [default: results/<file stem>, with a suffix if the run is scaled]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Where finished cells are kept [default: results/.cache]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    /// Threads [default: one per core]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub scaling: Scaling,
+    /// Also write every prediction
+    #[arg(long)]
+    pub predictions: bool,
+}
+
+pub fn default_cache() -> PathBuf {
+    Path::new(folder::RESULTS).join(".cache")
+}
+
+impl RunOptions {
+    pub fn cache_folder(&self) -> PathBuf {
+        self.cache.clone().unwrap_or_else(default_cache)
+    }
+
+    pub(super) fn pool(&self) -> Result<Arc<rayon::ThreadPool>> {
+        const MOST_THREADS: usize = 4096;
+        let threads = self.jobs.map_or(0, usize::from);
+        if threads > MOST_THREADS {
+            refuse!("--jobs is past the limit of {MOST_THREADS}");
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map(Arc::new).map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
+    }
+
+    /// Where the results of a run go.
+    pub(super) fn destination(&self, document: &Document) -> Destination {
+        Destination {
+            cache: Some(self.cache_folder()),
+            with_predictions: self.predictions,
+            ..Destination::new(&document.path, self.out.as_deref(), &self.scaling.suffix())
+        }
+    }
+
+    /// The run, as its manifest will have it if it finishes.
+    pub(super) fn describe(&self, document: &Document, plan: &Plan) -> Run {
+        let mut arguments = vec![folder::file_name(&document.path)];
+        arguments.extend(self.scaling.arguments());
+        Run { arguments, partial_of: None, experiment: plan.experiment.clone() }
+    }
+}
