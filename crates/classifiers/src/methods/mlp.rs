@@ -215,17 +215,30 @@ fn output_errors(outputs: &mut [Unit], targets: &[Unit]) {
 
 #[inline(always)]
 fn add_slopes(partials: &mut [Partial], error: Unit, sources: &[Unit]) {
-    for (partial, source) in partials.iter_mut().zip(sources) {
-        let mut sum = partial.0;
-        for first in (0..BLOCK).step_by(LANES) {
-            for (lane, sum) in sum.iter_mut().enumerate() {
+    // Each sum is one chain of multiply-adds, so several are needed to keep the CPU busy.
+    let (partial_groups, last_partials) = partials.as_chunks_mut::<4>();
+    let (source_groups, last_sources) = sources.as_chunks::<4>();
+    for (partials, sources) in partial_groups.iter_mut().zip(source_groups) {
+        add_products(partials, &error, sources);
+    }
+    for (partial, source) in last_partials.iter_mut().zip(last_sources) {
+        add_products(std::array::from_mut(partial), &error, std::array::from_ref(source));
+    }
+}
+
+#[inline(always)]
+fn add_products<const N: usize>(partials: &mut [Partial; N], error: &Unit, sources: &[Unit; N]) {
+    let mut sums = *partials;
+    for first in (0..BLOCK).step_by(LANES) {
+        for (sum, source) in sums.iter_mut().zip(sources) {
+            for (lane, sum) in sum.0.iter_mut().enumerate() {
                 *sum = error.0[first + lane].mul_add(source.0[first + lane], *sum);
             }
         }
-        // Stops the compiler from vectorising across weights instead, with gathers.
-        std::hint::black_box(());
-        partial.0 = sum;
     }
+    // Stops the compiler from vectorising across weights instead, with gathers.
+    std::hint::black_box(());
+    *partials = sums;
 }
 
 #[base::vectorise]

@@ -1,4 +1,4 @@
-/// Rows are counted, and cuts are looked at, in blocks of so many.
+/// Rows are counted in blocks of so many.
 pub(super) const BLOCK: usize = 32;
 
 /// The class counts of at most one block, packed so that they stay in a register. Counters in

@@ -49,6 +49,7 @@ impl Table {
     }
 
     /// How the terms change when `part` of `whole` rows are split off, in `UNIT`s.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn split(&self, part: usize, whole: usize) -> i64 {
         self.fixed[part].wrapping_add(self.fixed[whole - part]).wrapping_sub(self.fixed[whole])
