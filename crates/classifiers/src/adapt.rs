@@ -82,7 +82,8 @@ where
 /// # let train = Labelled { x, y: vec![0, 0, 0, 1, 1], classes: 2 };
 /// # let fit = Fit::new(&train, Seed(1));
 /// let parameters = Default::default();
-/// let model = adapt::smartcore(fit, DenseMatrix::from_2d_vec, Tree::fit, parameters, Tree::predict)?;
+/// let model =
+///     adapt::smartcore(fit, DenseMatrix::from_2d_vec, Tree::fit, parameters, Tree::predict)?;
 /// assert_eq!(model.predict(&train.x)?[0].labels, train.y);
 /// # Ok::<(), classifiers::Error>(())
 /// ```

@@ -3,7 +3,7 @@
 mod common;
 
 use base::params::Value;
-use base::{Labelled, Matrix, Rng, Seed};
+use base::{Labelled, Rng, Seed};
 use classifiers::{Fit, Reuse, Shared, registry};
 use common::{assert_same_bits, random_data, seeded, settings};
 use proptest::prelude::*;
@@ -74,21 +74,22 @@ proptest! {
     }
 }
 
-/// As MC-CCR does around a minority row, this clears a whole region of its original rows.
+/// Test rows there lose all their neighbours, and the last column loses its largest values.
 #[test]
-fn neighbours_are_right_where_all_near_rows_are_gone_and_for_other_test_rows() {
+fn sharing_is_right_when_a_region_is_only_removed_and_for_other_test_rows() {
     let original = random_data(1, 400, 2, 3, 1000);
-    let rows: Vec<usize> = (0..400).filter(|&row| original.x.at(row, 0) < 0.2).collect();
+    let rows: Vec<usize> = (0..400).filter(|&row| original.x.at(row, 1) < 0.2).collect();
     let sources: Vec<u32> = rows.iter().map(|&row| row as u32).collect();
     let data = original.select(&rows);
     let shared = Shared::new(&original);
     let alone = Fit::new(&data, Seed(1));
     let sharing = Fit { shared: Some(Reuse { shared: &shared, sources: &sources }), ..alone };
-    let knn = classifiers::ClassifierEntry::of::<classifiers::Knn>("");
-    for seed in 2..6 {
-        let test: Matrix = random_data(seed, 100, 2, 3, 1000).x;
-        let predict =
-            |fit| knn.predict_each(&[knn.about.defaults()], fit, &test).remove(0).unwrap();
-        assert_same_bits(&predict(sharing), &predict(alone), "knn");
+    for entry in registry() {
+        for seed in 2..5 {
+            let test = random_data(seed, 100, 2, 3, 1000).x;
+            let candidates = [entry.about.defaults()];
+            let predict = |fit| entry.predict_each(&candidates, fit, &test).remove(0).unwrap();
+            assert_same_bits(&predict(sharing), &predict(alone), &entry.about.name);
+        }
     }
 }

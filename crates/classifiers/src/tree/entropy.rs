@@ -75,6 +75,7 @@ impl CutFinder {
     }
 
     /// Works out what all columns of a node share.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub fn prepare(&mut self, node: &NodeView, least_side: f64) {
         self.least_side = least_side - 1e-5;
         self.least_rows = self.least_side.ceil() as usize;

@@ -123,6 +123,8 @@ impl SortedColumns {
 
     fn padded(mut entries: Vec<Entry>, ranges: Vec<Range<usize>>) -> Self {
         let end = ranges.last().expect("a matrix has columns").end;
+        // Filtering leaves a rejected entry there, whose row may not exist.
+        entries.truncate(end);
         entries.resize(end + PADDING, Entry::default());
         Self { entries, ranges }
     }
