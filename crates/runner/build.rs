@@ -1,28 +1,8 @@
-//! Hashes the code that every cell depends on, and embeds the methods' files and the shipped
-//! experiments.
+//! Embeds the methods' files, for their cache keys, and the shipped experiments.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// A method's own file is hashed by itself, so that changing it touches only its own cells. The
-/// registries, in `lib.rs`, are not hashed at all.
-const SHARED_CODE: &[&str] = &[
-    "../base/src",
-    "../classifiers/src",
-    "../data/src/dataset.rs",
-    "../data/src/encode",
-    "../data/src/folds.rs",
-    "../data/src/training.rs",
-    "../metrics/src",
-    "../neighbors/src",
-    "../noise/src",
-    "../records/src/experiment.rs",
-    "../samplers/src",
-    "src/engine/evaluate.rs",
-    "src/engine/plan.rs",
-    "src/engine/search.rs",
-    "src/engine/split.rs",
-];
 /// The crates with a `methods/` folder, whose files go into those methods' cache keys.
 const METHOD_CRATES: &[&str] = &["classifiers", "samplers"];
 const EXPERIMENTS: &str = "../../experiments";
@@ -33,21 +13,7 @@ fn files(root: &str) -> impl Iterator<Item = PathBuf> {
     entries.map(|entry| entry.expect("readable sources").into_path()).filter(|path| path.is_file())
 }
 
-fn is_shared(path: &Path) -> bool {
-    let is_registry =
-        path.ends_with("samplers/src/lib.rs") || path.ends_with("classifiers/src/lib.rs");
-    path.extension().is_some_and(|extension| extension == "rs")
-        && !is_registry
-        && !path.iter().any(|part| part == "methods")
-}
-
 fn main() {
-    let mut hasher = blake3::Hasher::new();
-    for path in SHARED_CODE.iter().copied().flat_map(files).filter(|path| is_shared(path)) {
-        hasher.update(&fs::read(path).expect("readable sources"));
-    }
-    println!("cargo::rustc-env=SHARED_CODE_HASH={}", hasher.finalize());
-
     embed_method_files();
     embed_experiments();
 }

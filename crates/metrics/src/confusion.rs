@@ -142,6 +142,16 @@ impl ConfusionMatrix {
         self.0.iter().map(|cell| cell.count).sum()
     }
 
+    /// The true class, the predicted class and the count of each cell that is not zero.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        self.0.iter().map(|cell| (cell.truth, cell.predicted, cell.count))
+    }
+
+    /// One more than the highest class in it.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|cell| cell.truth.max(cell.predicted) + 1).max().unwrap_or(0)
+    }
+
     /// The classes that have rows, in order.
     pub(crate) fn classes(&self) -> impl Iterator<Item = usize> {
         self.0.chunk_by(|a, b| a.truth == b.truth).map(|row| row[0].truth)
@@ -153,8 +163,7 @@ impl ConfusionMatrix {
     }
 
     fn margins(&self) -> Vec<Margins> {
-        let classes = self.0.iter().map(|cell| cell.truth.max(cell.predicted) + 1).max();
-        let mut margins = vec![Margins::default(); classes.unwrap_or(0)];
+        let mut margins = vec![Margins::default(); self.size()];
         for &Cell { truth, predicted, count } in &self.0 {
             margins[truth].actual += count as f64;
             margins[predicted].predicted += count as f64;

@@ -17,6 +17,13 @@ pub struct FoldResult {
     pub by_class: BTreeMap<Metric, Vec<Option<f64>>>,
 }
 
+/// A result without class scores.
+impl From<ConfusionMatrix> for FoldResult {
+    fn from(confusion: ConfusionMatrix) -> Self {
+        Self { confusion, from_scores: BTreeMap::new(), by_class: BTreeMap::new() }
+    }
+}
+
 impl FoldResult {
     /// # Panics
     /// If the slices do not fit each other. [`Self::try_new`] returns an error instead.
@@ -53,11 +60,7 @@ impl FoldResult {
         positive: Option<usize>,
         metrics: &[Metric],
     ) -> Result<Self> {
-        let mut fold = Self {
-            confusion: ConfusionMatrix::try_new(truth, predicted)?,
-            from_scores: BTreeMap::new(),
-            by_class: BTreeMap::new(),
-        };
+        let mut fold = Self::from(ConfusionMatrix::try_new(truth, predicted)?);
         for &metric in metrics.iter().filter(|metric| metric.needs_scores()) {
             let scores = ClassScores::new(truth, scores, positive)?;
             let score = if metric.is_ranking() && positive.is_none() {

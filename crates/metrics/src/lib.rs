@@ -33,7 +33,6 @@ pub use of_scores::{
     auc, average_precision, brier, log_loss, macro_auc, macro_average_precision, multiclass_brier,
     multiclass_log_loss,
 };
-pub use {ConfusionMatrix as Confusion, FoldResult as Evidence};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,13 +1,14 @@
 //! How a data set's rows are split for testing, which decides how much evidence they give.
 
 use crate::{DatasetInfo, Experiment};
-use metrics::Confusion;
+use metrics::ConfusionMatrix;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Design {
     /// Stratified folds, drawn anew for each repeat.
+    #[default]
     RandomFolds,
     /// The same, keeping groups whole. See [`DatasetInfo::overlap`].
     GroupFolds { overlap: f64 },
@@ -24,18 +25,9 @@ impl Design {
 }
 
 impl DatasetInfo {
-    pub fn design(&self) -> Design {
-        self.design.unwrap_or(match &self.file {
-            Some(file) if file.fold.is_some() => Design::FixedFolds,
-            // Format 1 does not say how many groups there were, so there may have been few.
-            Some(file) if file.group.is_some() => Design::GroupFolds { overlap: 1.0 },
-            _ => Design::RandomFolds,
-        })
-    }
-
     /// How alike the splits of two repeats are, as Cramér's V²: from 0 to 1 for the same split.
     pub fn overlap(&self) -> f64 {
-        match self.design() {
+        match self.design {
             Design::FixedFolds | Design::HoldOut { .. } => 1.0,
             Design::GroupFolds { overlap } => overlap.clamp(0.0, 1.0),
             Design::RandomFolds => {
@@ -52,25 +44,25 @@ impl DatasetInfo {
 
 impl Experiment {
     pub fn has_hold_out(&self) -> bool {
-        self.datasets.iter().any(|dataset| dataset.design().is_hold_out())
+        self.datasets.iter().any(|dataset| dataset.design.is_hold_out())
     }
 }
 
 /// One repeat's predictions, counted.
 #[derive(Debug, Clone)]
 pub struct Pooled {
-    pub confusion: Confusion,
+    pub confusion: ConfusionMatrix,
     /// Per class, the rows that are of it and those that were predicted as it.
     pub actual: Vec<u64>,
     pub predicted: Vec<u64>,
 }
 
 impl Pooled {
-    pub(crate) fn new(folds: &[Confusion], classes: usize) -> Self {
-        let confusion = Confusion::pool(folds);
+    pub(crate) fn new(folds: &[ConfusionMatrix], classes: usize) -> Self {
+        let confusion = ConfusionMatrix::pool(folds);
         let mut actual = vec![0; classes];
         let mut predicted = vec![0; classes];
-        for (truth, answer, count) in cells_of(&confusion) {
+        for (truth, answer, count) in confusion.cells() {
             actual[truth] += count;
             predicted[answer] += count;
         }
@@ -78,21 +70,11 @@ impl Pooled {
     }
 
     /// The first class whose rows were all tested in one of these, its folds.
-    pub(crate) fn confined_class(&self, folds: &[Confusion]) -> Option<usize> {
-        let in_fold = |fold: &Confusion| {
+    pub(crate) fn confined_class(&self, folds: &[ConfusionMatrix]) -> Option<usize> {
+        let in_fold = |fold: &ConfusionMatrix| {
             let own = Self::new(std::slice::from_ref(fold), self.actual.len());
             own.actual.iter().zip(&self.actual).position(|(&own, &all)| own == all && all > 0)
         };
         folds.iter().filter_map(in_fold).min()
     }
-}
-
-/// The true class, the predicted class and the count of each cell, as the sheets write them.
-fn cells_of(confusion: &Confusion) -> Vec<(usize, usize, u64)> {
-    let cell = |cell: &str| {
-        let (truth, rest) = cell.split_once('>')?;
-        let (predicted, count) = rest.split_once(':')?;
-        Some((truth.parse().ok()?, predicted.parse().ok()?, count.parse().ok()?))
-    };
-    confusion.to_string().split_whitespace().filter_map(cell).collect()
 }

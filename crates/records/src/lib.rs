@@ -1,22 +1,40 @@
 //! Everything that is stored: the results folder and the cache. docs/results.md has the formats.
+//!
+//! ```
+//! use metrics::Metric;
+//! use records::{Folder, SeriesId};
+//!
+//! # std::env::set_current_dir("../..").unwrap();
+//! let results = Folder::open("results/table4".as_ref())?.results()?;
+//! assert_eq!(results.experiment().pipelines[0].label, "MC-CCR + C5.0");
+//! let first = SeriesId { dataset: 0, pipeline: 0, condition: 0 };
+//! assert_eq!(results.scores(first, Metric::AvAcc).map(<[f64]>::len), Some(10));
+//! # Ok::<(), base::Error>(())
+//! ```
 
 mod cache;
 mod design;
 mod experiment;
 mod folder;
+mod format1;
+mod lineup;
 mod manifest;
 mod outcome;
+mod pipeline;
 mod results;
 pub mod scene;
 pub mod sheets;
 mod views;
 
 pub use cache::{Cache, Key, Pruned};
-#[allow(unused_imports)]
-pub use design::*;
-pub use experiment::*;
+pub use design::{Design, Pooled};
+pub use experiment::{
+    Condition, DatasetInfo, Experiment, Noise, NoiseKind, Scoring, SeriesId, Validation,
+};
 pub use folder::{Folder, Staging};
+pub use lineup::Lineup;
 pub use manifest::{Compared, Manifest, Run};
-pub use outcome::*;
-pub use results::*;
-pub use views::*;
+pub use outcome::Outcome;
+pub use pipeline::{Grid, Pipeline, Stage, TunedParameter, Tuning};
+pub use results::{Results, Series, Tally};
+pub use views::{PairedTest, PlotKind, Published, PublishedScope, TableKind, View};

@@ -1,7 +1,7 @@
 //! `manifest.toml`: what a results folder holds, and which files are its own.
 
 use crate::scene::Scene;
-use crate::{Experiment, sheets};
+use crate::{Experiment, format1, sheets};
 use base::{Error, Result, files, refuse};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -11,12 +11,12 @@ const FORMAT: u32 = 2;
 
 /// Describes a run, an illustration or a comparison. It has no times, dates or absolute paths.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Manifest {
+pub struct Manifest<R = Run> {
     format: u32,
     /// Format 1 named its page, tables and plots, and had no checksums.
     #[serde(default, skip_serializing)]
     pub(crate) outputs: Vec<String>,
-    pub run: Option<Run>,
+    pub run: Option<R>,
     pub illustration: Option<Scene>,
     pub comparison: Option<Compared>,
     /// The checksum of each file. It comes last, so a manifest that was cut short lacks them.
@@ -38,6 +38,8 @@ pub struct Run {
     pub arguments: Vec<String>,
     /// For a run that was cut short, the repeats that were meant. The experiment has those finished.
     pub partial_of: Option<usize>,
+    /// Of the code that computed the scores. It goes up when a score's definition changes.
+    pub version: u32,
     pub experiment: Experiment,
 }
 
@@ -124,7 +126,11 @@ impl Manifest {
                 path.display()
             );
         }
-        let manifest: Self = toml::from_str(&text).map_err(|cause| Error::reading(&path, cause))?;
+        let manifest = match format {
+            1 => toml::from_str(&text).map(Self::migrated),
+            _ => toml::from_str(&text),
+        };
+        let manifest = manifest.map_err(|cause| Error::reading(&path, cause))?;
         if !manifest.is_whole() {
             return Err(Error::reading(&path, "it is cut short, or describes no results"));
         }
@@ -132,6 +138,16 @@ impl Manifest {
             return Err(Error::reading(&path, format!("{name:?} would lead out of the folder")));
         }
         Ok(manifest)
+    }
+
+    fn migrated(old: Manifest<format1::Run>) -> Self {
+        let Manifest { format, outputs, run, illustration, comparison, files } = old;
+        Self { format, outputs, run: run.map(Run::from), illustration, comparison, files }
+    }
+
+    /// Whether its folder is still as an earlier release wrote it.
+    pub fn is_of_earlier_format(&self) -> bool {
+        self.format < FORMAT
     }
 
     fn is_whole(&self) -> bool {
@@ -142,8 +158,7 @@ impl Manifest {
         let lengths = [
             experiment.metrics.len(),
             experiment.datasets.len(),
-            experiment.samplers.len(),
-            experiment.classifiers.len(),
+            experiment.pipelines.len(),
             experiment.noise.levels.len(),
         ];
         !lengths.contains(&0)
@@ -185,21 +200,18 @@ fn agrees(held: &toml::Value, next: &toml::Value) -> bool {
 }
 
 impl Run {
-    /// Whether this has more repeats or a larger budget than `other`, overall or for a classifier.
+    /// Whether this has more data sets than `other`, or a pipeline with more repeats or a larger budget.
     pub fn is_fuller_than(&self, other: &Run) -> bool {
         let own = &self.experiment;
         let other = &other.experiment;
-        let is_tuned = own.samplers.iter().any(|sampler| sampler.is_tuned());
-        (0..own.classifiers.len()).any(|classifier| {
-            let twin = other
-                .classifiers
-                .iter()
-                .position(|twin| twin.label == own.classifiers[classifier].label);
-            let (repeats, budget) = twin
-                .map_or((other.validation.repeats, other.tuning.budget), |twin| {
-                    (other.repeats(twin), other.budget(twin))
-                });
-            own.repeats(classifier) > repeats || (is_tuned && own.budget(classifier) > budget)
-        })
+        let has_more = |(number, pipeline): (usize, &crate::Pipeline)| {
+            let same = other.pipelines.iter().position(|own| own.label == pipeline.label);
+            let counterparts = same.map_or(0..other.pipelines.len(), |same| same..same + 1);
+            let repeats = counterparts.clone().map(|own| other.repeats(own)).max();
+            let budget = other.pipelines[counterparts].iter().map(|own| own.tuning.budget).max();
+            Some(own.repeats(number)) > repeats
+                || (pipeline.has_budget() && Some(pipeline.tuning.budget) > budget)
+        };
+        own.datasets.len() > other.datasets.len() || own.pipelines.iter().enumerate().any(has_more)
     }
 }

@@ -1,21 +1,21 @@
 //! What is kept of a finished cell.
 
-use metrics::Evidence;
+use metrics::FoldResult;
 use serde::{Deserialize, Serialize};
 
-/// One sampler and one classifier on one outer fold.
+/// One pipeline on one outer fold.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The positions of the sampler's and the classifier's winning candidates.
+    /// The positions of the winner's branch, and of its classifier settings in that branch.
     pub chosen: (usize, usize),
-    pub evidence: Evidence,
+    #[serde(rename = "evidence")]
+    pub result: FoldResult,
     /// For a hold-out, the same with each block of the test rows left out in turn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub without_block: Vec<Evidence>,
+    pub without_block: Vec<FoldResult>,
     /// Training rows per class, around resampling.
     pub before: Vec<usize>,
     pub after: Vec<usize>,
     /// Each with its class, if it concerns one.
     pub fallbacks: Vec<(Option<usize>, String)>,
-    pub seconds: f64,
 }

@@ -1,6 +1,6 @@
 //! The tables and plots that an experiment file asks for.
 
-use crate::{Experiment, NoiseKind};
+use crate::{Experiment, Lineup, NoiseKind};
 use base::{Error, Result, refuse, unknown};
 use metrics::Metric;
 use serde::de::value::StrDeserializer;
@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TableKind {
-    /// A row per data set and a column per sampler.
+    /// A row per data set and a column per pipeline.
     Scores,
-    /// A row per sampler, averaged over the data sets.
+    /// A row per pipeline, averaged over the data sets.
     Means,
-    /// One sampler against each other, by Shaffer's test.
+    /// One pipeline against each other, by Shaffer's test.
     Shaffer,
-    /// Every pair of samplers, by every test that applies.
+    /// Every pair of pipelines, by every test that applies.
     Tests,
-    /// Chosen pairs of samplers: each difference with its interval.
+    /// Chosen pairs of pipelines: each difference with its interval.
     Differences,
 }
 
@@ -25,13 +25,13 @@ pub enum TableKind {
 #[serde(rename_all = "kebab-case")]
 pub enum PlotKind {
     CriticalDifference,
-    /// One sampler's wins, ties and losses against each other.
+    /// One pipeline's wins, ties and losses against each other.
     Wins,
     /// Score against noise level, a panel per data set.
     Noise,
     /// Score against the number of noisy classes, a panel per metric.
     NoisyClasses,
-    /// Each sampler's score with its interval, a panel per data set.
+    /// Each pipeline's score with its interval, a panel per data set.
     Intervals,
 }
 
@@ -53,17 +53,20 @@ pub struct View<Kind> {
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub metrics: Vec<Metric>,
-    /// Labels.
+    /// Labels. Each classifier gets a table or plot of its own pipelines.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub classifiers: Vec<String>,
+    /// Labels. Without `classifiers`, they are compared together, whatever their classifiers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pipelines: Vec<String>,
     /// Levels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub noise: Vec<f64>,
-    /// The label of the sampler to compare with the others; by default the first ranked one.
+    /// The label of the pipeline to compare with the others; by default the first ranked one.
     pub reference: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<PairedTest>,
-    /// Labels of samplers, for a table of differences; by default each other one and `reference`.
+    /// Labels of pipelines, for a table of differences; by default each other one and `reference`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pairs: Vec<[String; 2]>,
     /// A CSV file with the table's row and column labels.
@@ -80,17 +83,17 @@ pub type Published = Vec<Vec<String>>;
 
 impl<Kind> View<Kind> {
     pub fn new(kind: Kind) -> Self {
-        let (metrics, classifiers, noise, tests, pairs) = Default::default();
         Self {
             kind,
             name: String::new(),
             title: None,
-            metrics,
-            classifiers,
-            noise,
+            metrics: Vec::new(),
+            classifiers: Vec::new(),
+            pipelines: Vec::new(),
+            noise: Vec::new(),
             reference: None,
-            tests,
-            pairs,
+            tests: Vec::new(),
+            pairs: Vec::new(),
             published: None,
             published_values: None,
             published_scope: PublishedScope::default(),
@@ -137,11 +140,10 @@ impl PublishedScope {
         self.metric.is_none_or(|stated| stated == metric)
     }
 
-    pub fn has_classifier(&self, experiment: &Experiment, classifier: usize) -> bool {
-        let method = &experiment.classifiers[classifier];
-        self.classifier
-            .as_ref()
-            .is_none_or(|stated| [&method.name, &method.label].contains(&stated))
+    pub fn has_classifier(&self, experiment: &Experiment, lineup: &Lineup) -> bool {
+        let Some(stated) = &self.classifier else { return true };
+        let mut pipelines = lineup.pipelines.iter().map(|&own| &experiment.pipelines[own]);
+        pipelines.all(|own| [&own.classifier.name, &own.classifier_label].contains(&stated))
     }
 
     pub fn has_noise(&self, experiment: &Experiment, condition: usize) -> bool {

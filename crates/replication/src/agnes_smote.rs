@@ -11,7 +11,7 @@ const SMOTE: &str = "SMOTE";
 const CLUSTER_SMOTE: &str = "Cluster-SMOTE";
 const RIVALS: [&str; 3] = [SMOTE, "K-means-SMOTE", CLUSTER_SMOTE];
 /// Means within one point are similar.
-const SIMILAR: f64 = report::Comparison::ROPE;
+const SIMILAR: f64 = stats::Comparison::ROPE;
 
 #[derive(Clone, Copy)]
 enum Said {

@@ -5,43 +5,49 @@
 use base::{Result, refuse};
 use itertools::{Itertools, iproduct};
 use metrics::Metric;
-use records::{Condition, Experiment, Manifest, Method, Results};
-use report::{Comparison, Slice, Units};
-use stats::Estimate;
+use records::{Condition, Experiment, Folder, Lineup, Results};
+use report::{Slice, Units};
+use stats::{Comparison, Estimate};
 
 /// The least budget on which a claim is judged.
 pub const FAIR_BUDGET: usize = 16;
 
 /// One folder under `results/`, with a score in every cell.
-pub struct Study(pub Results);
+pub struct Study {
+    pub results: Results,
+    /// One for each classifier.
+    pub lineups: Vec<Lineup>,
+}
 
 impl Study {
     pub fn open(name: &str) -> Result<Self> {
-        let folder = crate::checkout("results").join(name);
-        let Some(run) = Manifest::read(&folder)?.run.filter(|run| run.partial_of.is_none()) else {
-            refuse!("results/{name} is not a finished run; run scripts/reproduce")
-        };
-        let results = Results::read(&folder, run)?;
+        let results = Folder::open(&crate::checkout("results").join(name))?.results()?;
         let experiment = results.experiment();
         let lacks_scores =
             |id| experiment.metrics.iter().any(|&metric| results.scores(id, metric).is_none());
-        if experiment.series().any(lacks_scores) {
-            refuse!("results/{name} has missing scores; run scripts/reproduce");
+        if results.run.partial_of.is_some() || experiment.series().any(lacks_scores) {
+            refuse!("results/{name} is not a finished run; run scripts/reproduce");
         }
-        Ok(Self(results))
+        let lineup = |label: &String| Lineup::new(experiment, |own| own.classifier_label == *label);
+        Ok(Self { lineups: experiment.classifier_labels().map(lineup).collect(), results })
     }
 
     pub fn experiment(&self) -> &Experiment {
-        self.0.experiment()
+        self.results.experiment()
     }
 
     pub fn classifiers(&self) -> Vec<&str> {
-        self.experiment().classifiers.iter().map(|method| method.label.as_str()).collect()
+        self.lineups.iter().map(Lineup::name).collect()
+    }
+
+    fn lineup(&self, classifier: &str) -> &Lineup {
+        let found = self.lineups.iter().find(|lineup| lineup.name() == classifier);
+        found.unwrap_or_else(|| panic!("no classifier is labelled `{classifier}`"))
     }
 
     pub fn is_fair(&self, classifier: &str) -> bool {
-        let experiment = self.experiment();
-        experiment.budget(position(&experiment.classifiers, classifier)) >= FAIR_BUDGET
+        let mut pipelines = self.lineup(classifier).pipelines.iter();
+        pipelines.all(|&own| self.experiment().pipelines[own].tuning.budget >= FAIR_BUDGET)
     }
 
     pub fn fair_classifiers(&self) -> Vec<&str> {
@@ -52,19 +58,14 @@ impl Study {
     pub fn view(&self, metric: Metric, classifiers: &[&str]) -> View<'_> {
         let experiment = self.experiment();
         let slice = |(label, condition): (&&str, usize)| Slice {
-            results: &self.0,
+            results: &self.results,
             metric,
-            classifier: position(&experiment.classifiers, label),
+            lineup: self.lineup(label),
             condition,
         };
         let slices = iproduct!(classifiers, 0..experiment.noise.conditions().len()).map(slice);
         View { slices: slices.collect(), dataset: (experiment.datasets.len() == 1).then_some(0) }
     }
-}
-
-fn position(methods: &[Method], label: &str) -> usize {
-    let found = methods.iter().position(|method| method.label == label);
-    found.unwrap_or_else(|| panic!("no method is labelled `{label}`"))
 }
 
 /// Slices of a study that are averaged.
@@ -91,7 +92,8 @@ impl View<'_> {
     }
 
     pub fn noise(&self, keep: impl Fn(Condition) -> bool) -> Self {
-        let (conditions, mut view) = (self.experiment().noise.conditions(), self.clone());
+        let conditions = self.experiment().noise.conditions();
+        let mut view = self.clone();
         view.slices.retain(|slice| keep(conditions[slice.condition]));
         view
     }
@@ -106,18 +108,18 @@ impl View<'_> {
     }
 
     pub fn of(&self, sampler: &str) -> Scores {
-        let (experiment, sampler) =
-            (self.experiment(), position(&self.experiment().samplers, sampler));
+        let experiment = self.experiment();
         let scores = |slice: &Slice| {
+            let place = slice.lineup.find(experiment, sampler);
+            let place = place.unwrap_or_else(|| panic!("no sampler is labelled `{sampler}`"));
             let values = match self.dataset {
-                Some(dataset) => slice.results.series(slice.id(dataset, sampler)).paired_scores
-                    [&slice.metric]
-                    .clone(),
-                None => (0..experiment.datasets.len())
-                    .flat_map(|dataset| slice.mean(dataset, sampler))
-                    .collect(),
+                Some(dataset) => slice.series(dataset, place).paired_scores[&slice.metric].clone(),
+                None => {
+                    (0..experiment.datasets.len()).flat_map(|own| slice.mean(own, place)).collect()
+                }
             };
-            let folds = self.dataset.map(|dataset| experiment.datasets[dataset].folds);
+            let info = self.dataset.map(|dataset| &experiment.datasets[dataset]);
+            let folds = info.map(|info| Folds { count: info.folds, overlap: info.overlap() });
             Scores { values, folds, metric: slice.metric }
         };
         Scores::average(self.slices.iter().map(scores))
@@ -160,8 +162,7 @@ impl View<'_> {
                 best_other: comparison.methods[others[0]].clone(),
             }
         };
-        let ranked = self.experiment().ranked();
-        self.slices.iter().flat_map(|slice| slice.comparison(&ranked)).map(standing).collect()
+        self.slices.iter().flat_map(Slice::ranking).map(standing).collect()
     }
 }
 
@@ -169,8 +170,15 @@ impl View<'_> {
 #[derive(Clone)]
 pub struct Scores {
     pub values: Vec<f64>,
-    folds: Option<usize>,
+    folds: Option<Folds>,
     metric: Metric,
+}
+
+#[derive(Clone, Copy)]
+struct Folds {
+    count: usize,
+    /// How alike the splits of two repeats are.
+    overlap: f64,
 }
 
 impl Scores {
@@ -187,7 +195,10 @@ impl Scores {
 
     fn estimate(&self) -> Estimate {
         let estimate = match self.folds {
-            Some(folds) => stats::corrected_t(&self.values, folds),
+            Some(Folds { count, overlap }) => {
+                let repeats = self.values.chunks(count).map(<[f64]>::to_vec).collect_vec();
+                Estimate::of_folds(&repeats, count, overlap)
+            }
             None => Estimate::of(&self.values),
         };
         estimate.expect("at least two values")
@@ -224,13 +235,14 @@ mod tests {
     fn a_difference_has_the_interval_of_a_paired_t_test() {
         let scores =
             |values: &[f64], folds| Scores { values: values.into(), folds, metric: Metric::AvAcc };
-        let gap = |folds| {
+        let gap = |count: Option<usize>| {
+            let folds = count.map(|count| Folds { count, overlap: 0.0 });
             let others = [scores(&[0.4, 0.5, 0.6], folds), scores(&[0.6, 0.7, 0.8], folds)];
             scores(&[0.53, 0.64, 0.75], folds) - Scores::average(others)
         };
         // The gaps are 3, 4 and 5 points, and t(0.975, 2) is 4.303: 4.303 / √3, then 4.303 · √(1/3 + 1/2).
         assert_eq!(gap(None).to_string(), "+4.00 (+1.52 to +6.48)");
         assert_eq!(gap(Some(3)).to_string(), "+4.00 (+0.07 to +7.93)");
-        assert!(gap(None).is_above_zero() && !gap(Some(2)).is_above_zero());
+        assert!(gap(None).is_above_zero() && gap(Some(3)).is_above_zero());
     }
 }

@@ -29,12 +29,8 @@ fn above_zero(says: impl Into<String>, measure: &str, gap: Scores) -> Part {
 
 fn design(study: &Study) -> Claim {
     const PROPOSED: &str = "T-P-S";
-    let experiment = study.experiment();
-    let variants = experiment
-        .ranked()
-        .into_iter()
-        .map(|sampler| experiment.samplers[sampler].label.as_str())
-        .collect_vec();
+    let lineup = &study.lineups[0];
+    let variants = lineup.ranked.iter().map(|&place| lineup.labels[place].as_str()).collect_vec();
     let view = study.view(AvAcc, &study.fair_classifiers());
     // A variant's label is the initials of its cleaning, selection and decomposition.
     let with = |choice: usize, initial: &str| {

@@ -40,7 +40,7 @@ fn in_template(error: Error) -> minijinja::Error {
 fn protocol(names: &[String]) -> Result<String> {
     let describe = |name: &String| {
         let study = Study::open(name)?;
-        Ok(report::protocol(&study.0, &(0..study.classifiers().len()).collect_vec()))
+        Ok(report::protocol(&study.results, &(0..study.experiment().pipelines.len()).collect_vec()))
     };
     let protocols: Vec<String> = names.iter().map(describe).collect::<Result<_>>()?;
     let differ = |_| Error::Failed(format!("{} ran different protocols", names.join(", ")));
@@ -55,6 +55,10 @@ fn drawn_table(name: &str, table: &str) -> Result<String> {
 }
 
 fn grid_points(study: &Study, sampler: &str) -> usize {
-    let grids = study.experiment().samplers.iter().filter(|method| method.label == sampler);
-    grids.flat_map(|method| method.grid.values()).map(Vec::len).product()
+    let pipelines = study.experiment().pipelines.iter().filter(|own| own.sampler_label == sampler);
+    pipelines
+        .flat_map(|own| &own.samplers)
+        .flat_map(|stage| stage.grid.values())
+        .map(Vec::len)
+        .product()
 }

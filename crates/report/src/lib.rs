@@ -1,16 +1,32 @@
 //! Tables, plots and the results page. This crate reads results and never fits anything.
+//!
+//! ```
+//! use records::{Folder, Lineup};
+//! use report::Slice;
+//!
+//! # std::env::set_current_dir("../..").unwrap();
+//! let results = Folder::open("results/table4".as_ref())?.results()?;
+//! let lineup = Lineup::new(results.experiment(), |pipeline| pipeline.ranked);
+//! let slice = Slice { results: &results, metric: metrics::Metric::AvAcc, lineup: &lineup, condition: 0 };
+//! let ranks = slice.ranking().expect("six samplers on twenty data sets").friedman.mean_ranks;
+//! assert!((ranks.iter().sum::<f64>() - 21.0).abs() < 1e-9);
+//! # Ok::<(), base::Error>(())
+//! ```
 
-mod comparison;
+mod illustration;
 mod names;
 mod page;
 mod plot;
+mod protocol;
+mod selection;
 mod slice;
 mod table;
 mod text;
 
-pub use comparison::{Comparison, Pair};
+pub use illustration::{Ball, Fate, PanelSpec, Trace, Turn};
 pub use names::may_draw;
-pub use slice::{Slice, protocol};
+pub use protocol::protocol;
+pub use slice::Slice;
 pub use table::Style;
 pub use text::Units;
 
@@ -19,6 +35,7 @@ use plot::Figure;
 use rayon::prelude::*;
 use records::Results;
 use records::scene::Scene;
+use stats::Comparison;
 use std::path::Path;
 use table::Sheet;
 
@@ -37,9 +54,11 @@ pub fn render_run(folder: &Path, results: &Results, style: Style) -> Result<Stri
     let sheets = views.concat();
     let figures: Vec<Figure> =
         experiment.plots.iter().flat_map(|view| plot::from_view(results, view)).collect();
-    let findings = page::findings(results);
-    let page = page::of_run(results, &findings, &sheets, &figures)?;
+    let headline = page::Headline::new(results);
+    let findings = headline.findings();
+    let page = page::of_run(&headline, &findings, &sheets, &figures)?;
     write_all(folder, &sheets, &figures, &page)?;
+    files::write(&folder.join(PAIRS), table::pairs_of_run(&headline.selection))?;
     Ok(format!("{main_table}\n{}\n", text::wrap(&findings[0].sentences.join(" "))))
 }
 

@@ -1,5 +1,6 @@
 //! The names that a report will need, known before there are results to draw.
 
+use crate::selection::slug;
 use crate::{PAGE, PAIRS};
 use records::{Experiment, Manifest};
 
@@ -19,7 +20,8 @@ pub fn may_draw(manifest: &Manifest, name: &str) -> bool {
             let rest = stem.and_then(|stem| stem.strip_prefix(view));
             rest.is_some_and(|rest| tells_slices_apart(experiment, rest))
         };
-        experiment.tables.iter().any(|view| is_of(table, &view.name))
+        name == PAIRS
+            || experiment.tables.iter().any(|view| is_of(table, &view.name))
             || experiment.plots.iter().any(|view| is_of(plot, &view.name))
     } else if let Some(scene) = &manifest.illustration {
         plot == Some(&scene.name)
@@ -33,11 +35,8 @@ pub fn may_draw(manifest: &Manifest, name: &str) -> bool {
 /// Whether `Selection::file_stem` could put `suffix` after the name of a view.
 fn tells_slices_apart(experiment: &Experiment, suffix: &str) -> bool {
     let is_classifier = |part: &str| {
-        let slug = part.split('_').next().unwrap_or(part);
-        experiment.classifiers.iter().any(|classifier| {
-            let label = classifier.label.to_lowercase();
-            label.chars().filter(char::is_ascii_alphanumeric).take(30).eq(slug.chars())
-        })
+        let unnumbered = part.split('_').next().unwrap_or(part);
+        experiment.classifier_labels().any(|label| slug(label) == unnumbered)
     };
     let is_noise = |part: &str| {
         part.strip_prefix("noise").is_some_and(|level| level.starts_with(char::is_numeric))

@@ -74,7 +74,7 @@ fn dispatch(arguments: Arguments, registry: &Registry) -> Result<()> {
         Some(Command::Init(arguments)) => init::run(arguments),
         Some(Command::Resample(arguments)) => resample::run(arguments, registry),
         Some(Command::Compare(arguments)) => compare::run(arguments),
-        Some(Command::Report(arguments)) => report::run(arguments),
+        Some(Command::Report(arguments)) => report::run(arguments, registry),
         Some(Command::Verify(arguments)) => verify::run(arguments, registry),
         Some(Command::Submit(arguments)) => slurm::submit(arguments, registry),
         Some(Command::Status(arguments)) => slurm::status(arguments, registry),

@@ -1,25 +1,46 @@
-//! The experiment file, the search, the scheduling and the command line.
+//! Experiment files, the outer cross-validation and the command line.
 //!
-//! A program that adds its own methods gets all of it:
+//! This crate is the only dependency that a program with its own methods needs:
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
 //!     runner::main(runner::Registry::builtin() /* .with_sampler::<Mine>(include_str!("mine.rs")) */)
 //! }
 //! ```
+//!
+//! It also runs an experiment from code:
+//!
+//! ```
+//! use runner::{Document, Registry, RunOptions};
+//!
+//! # let scratch = tempfile::tempdir().unwrap();
+//! # std::env::set_current_dir(&scratch).unwrap();
+//! let text = r#"
+//!     datasets = ["wine"]
+//!     pipelines = [{ classifier = "naive-bayes" }, { sampler = "smote", classifier = "cart" }]
+//! "#;
+//! let document = Document::new("wine.toml".as_ref(), text.to_owned());
+//! let never = || false;
+//! let finished = runner::run_experiment(&document, &RunOptions::default(), &Registry::builtin(), &never)?;
+//! assert!(finished.summary.contains("naive-bayes has the best AvAcc"));
+//! # Ok::<(), runner::Error>(())
+//! ```
 
 mod cli;
 mod commands;
 mod config;
 mod engine;
-mod registry;
+mod gauge;
 mod shipped;
 
+pub use base::{Error, Result};
 pub use cli::{main, run_arguments};
 pub use commands::options::RunOptions;
-pub use commands::run::{Finished, run_experiment};
+pub use commands::run::run_experiment;
+pub use commands::session::Finished;
 pub use config::{ClassifierBudget, Document, Scaling};
-pub use registry::{Foreign, Registry};
+pub use pipeline::{Foreign, Registry};
+pub use {classifiers, data, metrics, pipeline, samplers};
 
 /// Progress and notes go to stderr, and a closed pipe there is no reason to stop.
 macro_rules! note {

@@ -1,12 +1,38 @@
 //! The contents of `experiments/`, embedded so that an installed binary has them too.
 
+use crate::config::{Document, Include};
 use base::{Result, unknown};
+use itertools::Itertools;
 
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
 /// The names and texts of the experiment files.
 pub fn experiments() -> impl Iterator<Item = (&'static str, &'static str)> {
-    FILES.iter().filter_map(|&(path, text)| Some((path.strip_suffix(".toml")?, text)))
+    let at_top = FILES.iter().filter(|(path, _)| !path.contains('/'));
+    at_top.filter_map(|&(path, text)| Some((path.strip_suffix(".toml")?, text)))
+}
+
+/// An experiment's text with the files that it includes written out, so that all of it can be edited.
+///
+/// Shipped files have `include` on one line, and those that they include hold only tables.
+pub fn written_out(text: &str) -> Result<String> {
+    let mut included = Vec::new();
+    let own = without_includes(text, &mut included)?;
+    let (keys, tables) = own.split_once("\n\n").unwrap_or((&own, ""));
+    let parts = included.iter().map(|(_, text)| text.as_str());
+    Ok([keys].into_iter().chain(parts).chain([tables]).map(str::trim).join("\n\n") + "\n")
+}
+
+/// Adds the paths and texts of the files that `text` includes, each once and after its own includes.
+fn without_includes(text: &str, included: &mut Vec<(String, String)>) -> Result<String> {
+    for path in Include::of(&Document::new("".as_ref(), text.to_owned()))? {
+        if let Some(text) = file(&path).filter(|_| included.iter().all(|(known, _)| *known != path))
+        {
+            let text = without_includes(text?, included)?;
+            included.push((path, text));
+        }
+    }
+    Ok(text.lines().filter(|line| !line.starts_with("include = ")).join("\n"))
 }
 
 /// The text that a path like `@published/table4.csv` stands for, or `None` for an ordinary path.
@@ -36,10 +62,15 @@ mod tests {
             let Some(run) = records::Manifest::read(&results.join(name)).unwrap().run else {
                 continue;
             };
-            let document = Document::new(Path::new(&run.arguments[0]), text.to_owned());
             let scaling = Flags::parse_from(&run.arguments).scaling;
-            let plan = config::load(&document, &Registry::builtin(), &scaling).unwrap();
-            assert!(plan.experiment == run.experiment, "{name} is stale; run scripts/reproduce");
+            for text in [text.to_owned(), super::written_out(text).unwrap()] {
+                let document = Document::new(Path::new(&run.arguments[0]), text);
+                let plan = config::load(&document, &Registry::builtin(), &scaling).unwrap();
+                assert!(
+                    plan.experiment == run.experiment,
+                    "{name} is stale; run scripts/reproduce"
+                );
+            }
         }
     }
 }

@@ -94,8 +94,8 @@ fn the_jackknife_of_a_recall_is_its_textbook_t_interval() {
     let folder = desk.path("r");
     let run = records::Manifest::read(&folder).unwrap().run.unwrap();
     let results = records::Results::read(&folder, run).unwrap();
-    let slice =
-        report::Slice { results: &results, metric: Metric::Recall, classifier: 0, condition: 0 };
+    let lineup = &records::Lineup::new(results.experiment(), |_| true);
+    let slice = report::Slice { results: &results, metric: Metric::Recall, lineup, condition: 0 };
     let recall = desk.mean_score("r", "weights", "recall");
     let margin = 2.093024 * (recall * (1.0 - recall) / 19.0).sqrt();
     assert!(margin > 0.0 && (slice.interval(0, 1).unwrap().margin - margin).abs() < 1e-5);

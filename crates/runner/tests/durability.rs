@@ -255,8 +255,7 @@ fn stored_formats_still_open_whole() {
     let mut cache =
         records::Cache::open(&desk.path("cache"), shelves.iter().map(String::as_str)).unwrap();
     let keys: Vec<_> = cache.keys().collect();
-    let tested: u64 =
-        keys.iter().map(|&key| cache.get(key).unwrap().evidence.confusion.rows()).sum();
+    let tested: u64 = keys.iter().map(|&key| cache.get(key).unwrap().result.confusion.rows()).sum();
     assert_eq!((keys.len(), tested), (16, 2 * 2 * (214 + 178)));
 
     desk.write(

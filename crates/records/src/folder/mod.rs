@@ -9,7 +9,7 @@ mod unchecked;
 
 pub use staging::Staging;
 
-use crate::{Manifest, Results, sheets};
+use crate::{Manifest, Results, Run, sheets};
 use base::{Error, Result, files, refuse};
 use contents::{checksum, is_sheet, unpacked_name};
 use std::path::{Path, PathBuf};
@@ -51,14 +51,18 @@ impl Folder {
         Ok(manifest)
     }
 
-    /// The results of its run, unless a sheet is damaged.
     pub fn results(&self) -> Result<Results> {
+        Results::read(&self.path, self.run()?.clone())
+    }
+
+    /// Its run, unless a sheet is damaged.
+    pub fn run(&self) -> Result<&Run> {
         let manifest = self.require_manifest()?;
         let Some(run) = &manifest.run else {
             refuse!("{} holds {}, not a run's scores", self.path.display(), manifest.subject());
         };
         if !manifest.has_checksums() {
-            return unchecked::read_whole(&self.path, run);
+            return unchecked::check_last_lines(&self.path).map(|()| run);
         }
         for sheet in manifest.files.keys().filter(|name| is_sheet(name)) {
             if let Some(name) = self.stored_name(sheet)
@@ -67,7 +71,12 @@ impl Folder {
                 return Err(damaged(&self.path.join(name), "its checksum is not the manifest's"));
             }
         }
-        Results::read(&self.path, run.clone())
+        Ok(run)
+    }
+
+    /// Whether it has this file of its own, intact.
+    pub fn holds(&self, name: &str) -> bool {
+        self.stored_name(name).is_some_and(|stored| self.owns(&stored))
     }
 
     /// The name under which a file is present: its own, or that of its gzipped copy.
@@ -182,7 +191,7 @@ fn sheets_of(manifest: &Manifest) -> impl Iterator<Item = &str> {
     all.into_iter().filter(|_| manifest.run.is_some())
 }
 
-fn damaged(path: &Path, sign: &str) -> Error {
+pub(crate) fn damaged(path: &Path, sign: &str) -> Error {
     Error::Input(format!(
         "{} is damaged or was edited: {sign}; restore it, or delete it and run the experiment again",
         path.display()

@@ -63,7 +63,7 @@ impl Staging {
 
     /// Carries a file over, if it is there and intact. Otherwise the commit deletes what is not staged.
     pub fn keep(&mut self, name: &str) {
-        if self.folder.stored_name(name).is_some_and(|stored| self.folder.owns(&stored)) {
+        if self.folder.holds(name) {
             self.kept.extend(self.held_checksum(name).map(|sum| (name.to_owned(), sum)));
         }
     }

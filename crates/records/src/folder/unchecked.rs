@@ -1,7 +1,7 @@
 //! Format 1 has no checksums, so its files are judged by their shape.
 
 use super::{contents, damaged};
-use crate::{Manifest, Results, Run, sheets};
+use crate::{Manifest, sheets};
 use base::Result;
 use std::io::Read;
 use std::path::Path;
@@ -17,9 +17,8 @@ pub fn owns(manifest: &Manifest, name: &str, path: &Path) -> bool {
         || (super::sheets_of(manifest).any(|sheet| sheet == name) && has_own_header())
 }
 
-/// Reads the sheets, and refuses them unless they have every row that the manifest calls for.
-pub fn read_whole(folder: &Path, run: &Run) -> Result<Results> {
-    let results = Results::read(folder, run.clone())?;
+/// Refuses a sheet that ends within a line. Reading it finds any missing rows.
+pub fn check_last_lines(folder: &Path) -> Result<()> {
     for sheet in [sheets::SCORES, sheets::FOLDS, sheets::RECALLS] {
         let (path, _) = sheets::open(folder, sheet)?;
         let last = contents::open(&path).ok().and_then(|file| file.bytes().last()?.ok());
@@ -27,36 +26,5 @@ pub fn read_whole(folder: &Path, run: &Run) -> Result<Results> {
             return Err(damaged(&path, "its last line is cut short"));
         }
     }
-    let experiment = results.experiment();
-    for id in experiment.series() {
-        let series = results.series(id);
-        let dataset = &experiment.datasets[id.dataset];
-        let repeats = experiment.repeats(id.classifier);
-        let mismatch = |sheet: &str| {
-            let names = sheets::series_cells(experiment, id)[..3].join(", ");
-            Err(damaged(&folder.join(sheet), &format!("its rows for {names} are not the run's")))
-        };
-        if series.folds != repeats * dataset.folds {
-            return mismatch(sheets::FOLDS);
-        }
-        if !series.errors.is_empty() {
-            continue;
-        }
-        if series.recalls.len() != dataset.classes.len() {
-            return mismatch(sheets::RECALLS);
-        }
-        for (metric, fold_scores) in &series.fold_scores {
-            let scores = series.scores.get(metric);
-            for (repeat, folds) in fold_scores.chunks(dataset.folds).enumerate() {
-                let is_due = folds.iter().any(|score| score.is_finite());
-                if is_due && !scores.is_some_and(|scores| scores.contains_key(&repeat)) {
-                    return mismatch(sheets::SCORES);
-                }
-            }
-            if scores.is_some_and(|scores| scores.keys().any(|&repeat| repeat >= repeats)) {
-                return mismatch(sheets::SCORES);
-            }
-        }
-    }
-    Ok(results)
+    Ok(())
 }

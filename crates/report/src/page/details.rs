@@ -3,139 +3,90 @@
 use crate::slice::Slice;
 use crate::table::{Cell, Row, Sheet};
 use itertools::Itertools;
-use records::{Method, Results, Series, SeriesId};
+use records::{Results, Series, Tally, TunedParameter};
 use std::collections::BTreeMap;
 
-fn sheet(caption: String, corner: &str, columns: &[&str], rows: Vec<Row>) -> Option<Sheet> {
-    let columns = columns.iter().map(|&column| column.to_owned()).collect();
-    (!rows.is_empty()).then(|| Sheet {
-        caption,
-        corner: corner.to_owned(),
-        columns,
-        rows,
-        ..Sheet::default()
-    })
+fn sheet(caption: String, corner: &str, columns: Vec<String>, rows: Vec<Row>) -> Option<Sheet> {
+    let corner = corner.to_owned();
+    (!rows.is_empty()).then(|| Sheet { caption, corner, columns, rows, ..Sheet::default() })
 }
 
 pub fn recalls(slice: Slice) -> Option<Sheet> {
-    let experiment = slice.experiment();
     let mut rows = Vec::new();
-    for (dataset, info) in experiment.datasets.iter().enumerate() {
-        for (number, (class, size)) in info.classes.iter().zip(&info.class_counts).enumerate() {
-            let cell = |sampler| {
-                slice
-                    .results
-                    .series(slice.id(dataset, sampler))
-                    .recalls
-                    .get(class)
-                    .map(|recall| Cell::number(100.0 * recall, 1))
-                    .unwrap_or_default()
+    for (dataset, info) in slice.experiment().datasets.iter().enumerate() {
+        for (class, (name, size)) in info.classes.iter().zip(&info.class_counts).enumerate() {
+            let cell = |place| {
+                let recall = slice.series(dataset, place).recall(class);
+                recall.map(|recall| Cell::number(100.0 * recall, 1)).unwrap_or_default()
             };
-            let label = format!("{}: {class} ({size} rows)", info.name);
-            rows.push(Row {
-                ruled: number == 0,
-                ..Row::new(label, (0..experiment.samplers.len()).map(cell).collect())
-            });
+            let label = format!("{}: {name} ({size} rows)", info.name);
+            let cells = slice.lineup.places().map(cell).collect();
+            rows.push(Row { ruled: class == 0, ..Row::new(label, cells) });
         }
     }
-    let labels = experiment.samplers.iter().map(|sampler| sampler.label.as_str()).collect_vec();
-    sheet(format!("Recall (%) of each class {}.", slice.setting()), "Class", &labels, rows)
+    let caption = format!("Recall (%) of each class{}.", slice.setting());
+    sheet(caption, "Class", slice.lineup.labels.clone(), rows)
 }
 
 /// For each tuned parameter, its most frequent choice on each data set.
 pub fn choices(slice: Slice) -> Vec<Sheet> {
-    let experiment = slice.experiment();
-    let of_sampler = |(sampler, method): (usize, &Method)| {
-        let methods = [method, &experiment.classifiers[slice.classifier]];
-        let tuned = (0..2)
-            .flat_map(|role| {
-                methods[role]
-                    .grid
-                    .iter()
-                    .filter(|(_, values)| values.len() > 1)
-                    .map(move |(name, values)| (role, name, values))
-            })
-            .collect_vec();
-        let row = |(dataset, info): (usize, &records::DatasetInfo)| {
-            let series = slice.results.series(slice.id(dataset, sampler));
-            let cell = |&(role, name, values): &(usize, &String, &Vec<base::params::Value>)| {
-                let times = values
-                    .iter()
-                    .map(|value| {
-                        series.choices[role].get(&format!("{name}={value}")).copied().unwrap_or(0)
-                    })
-                    .collect_vec();
-                let usual = base::math::argmax(&times);
-                let ends = values
-                    .iter()
-                    .filter_map(|value| value.number())
-                    .minmax()
-                    .into_option()
-                    .filter(|_| values.len() > 2);
-                let at_edge = ends.is_some_and(|(least, most)| {
-                    [Some(least), Some(most)].contains(&values[usual].number())
-                });
-                let text = format!(
-                    "{} in {} of {}{}",
-                    values[usual],
-                    times[usual],
-                    series.folds,
-                    if at_edge { " (edge)" } else { "" }
-                );
-                if times[usual] == 0 {
-                    Cell::default()
-                } else {
-                    Cell { best: at_edge, ..Cell::text(text) }
-                }
-            };
-            Row::new(&info.name, tuned.iter().map(cell).collect())
-        };
-        let names = tuned
-            .iter()
-            .map(
-                |&(role, name, _)| {
-                    if role == 0 { name.clone() } else { format!("{} {name}", methods[1].label) }
-                },
-            )
-            .collect_vec();
-        let rows =
-            experiment.datasets.iter().enumerate().filter(|_| !tuned.is_empty()).map(row).collect();
-        sheet(
-            format!("{} {}.", method.label, slice.setting()),
-            "Data set",
-            &names.iter().map(String::as_str).collect_vec(),
-            rows,
-        )
+    let of_pipeline = |place: usize| {
+        let pipeline = slice.pipeline(place);
+        let of_samplers = pipeline.tuned_sampler_parameters().collect_vec();
+        let of_classifier = pipeline.tuned_classifier_parameters().collect_vec();
+        let mut columns = of_samplers.iter().map(|own| own.name.clone()).collect_vec();
+        let classifier = &pipeline.classifier_label;
+        columns.extend(of_classifier.iter().map(|own| format!("{classifier} {}", own.name)));
+
+        let mut rows = Vec::new();
+        for (dataset, info) in slice.experiment().datasets.iter().enumerate() {
+            let Series { sampler_choices, classifier_choices, folds, .. } =
+                slice.series(dataset, place);
+            let samplers = of_samplers.iter().map(|own| usual_choice(own, sampler_choices, *folds));
+            let rest =
+                of_classifier.iter().map(|own| usual_choice(own, classifier_choices, *folds));
+            rows.push(Row::new(&info.name, samplers.chain(rest).collect()));
+        }
+        sheet(format!("{}{}.", slice.label(place), slice.setting()), "Data set", columns, rows)
     };
-    experiment.samplers.iter().enumerate().filter_map(of_sampler).collect()
+    let tuned = slice.lineup.places().filter(|&place| slice.pipeline(place).is_tuned());
+    tuned.filter_map(of_pipeline).collect()
 }
 
-/// Counts of one kind of event per data set and sampler, over all classifiers and noise settings.
-pub fn events(
-    results: &Results,
-    caption: &str,
-    counts: fn(&Series) -> &BTreeMap<String, usize>,
-) -> Option<Sheet> {
-    let (experiment, mut rows) = (results.experiment(), Vec::new());
-    for ((dataset, sampler), ids) in
-        &experiment.series().chunk_by(|id: &SeriesId| (id.dataset, id.sampler))
+fn usual_choice(parameter: &TunedParameter, choices: &Tally, folds: usize) -> Cell {
+    let TunedParameter { name, values } = parameter;
+    let times = |value| choices.get(&format!("{name}={value}")).copied().unwrap_or(0);
+    let usual = &values[base::math::argmax(&values.iter().map(times).collect_vec())];
+    if times(usual) == 0 {
+        return Cell::default();
+    }
+    let ends = values.iter().filter_map(|value| value.number()).minmax().into_option();
+    let is_end = |(least, most)| [Some(least), Some(most)].contains(&usual.number());
+    let is_at_edge = values.len() > 2 && ends.is_some_and(is_end);
+    let flag = if is_at_edge { " (edge)" } else { "" };
+    Cell { best: is_at_edge, ..Cell::text(format!("{usual} in {} of {folds}{flag}", times(usual))) }
+}
+
+/// Counts of one kind of event per data set and pipeline, over all noise settings.
+pub fn events(results: &Results, caption: &str, tally: fn(&Series) -> &Tally) -> Option<Sheet> {
+    let experiment = results.experiment();
+    let mut rows = Vec::new();
+    for ((dataset, pipeline), ids) in &experiment.series().chunk_by(|id| (id.dataset, id.pipeline))
     {
-        let (mut totals, mut folds) = (BTreeMap::<&String, usize>::new(), 0);
+        let mut totals = BTreeMap::<&String, usize>::new();
+        let mut folds = 0;
         for series in ids.map(|id| results.series(id)) {
-            counts(series)
-                .iter()
-                .for_each(|(what, times)| *totals.entry(what).or_default() += times);
+            for (what, times) in tally(series) {
+                *totals.entry(what).or_default() += times;
+            }
             folds += series.folds;
         }
-        let label = |what| {
-            format!(
-                "{}, {}: {what}",
-                experiment.datasets[dataset].name, experiment.samplers[sampler].label
-            )
-        };
-        rows.extend(totals.into_iter().map(|(what, times)| {
-            Row::new(label(what), vec![Cell::text(format!("{times} of {folds}"))])
-        }));
+        let dataset = &experiment.datasets[dataset].name;
+        let pipeline = &experiment.pipelines[pipeline].label;
+        for (what, times) in totals {
+            let cell = Cell::text(format!("{times} of {folds}"));
+            rows.push(Row::new(format!("{dataset}, {pipeline}: {what}"), vec![cell]));
+        }
     }
-    sheet(caption.to_owned(), "What happened", &["Folds"], rows)
+    sheet(caption.to_owned(), "What happened", vec!["Folds".to_owned()], rows)
 }

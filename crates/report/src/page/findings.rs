@@ -1,51 +1,67 @@
 //! The answer in plain sentences.
 
-use crate::Comparison;
-use crate::slice::{Selection, Slice};
+use crate::selection::Selection;
+use crate::slice::Slice;
 use crate::text::{Units, count, p_phrase};
 use itertools::Itertools;
 use records::{Results, View};
-use stats::{ALPHA, Estimate};
+use stats::{ALPHA, Comparison, Estimate};
+
+/// A sentence names no more pipelines than this.
+const MOST_NAMED: usize = 8;
 
 #[derive(serde::Serialize)]
 pub struct Finding {
     pub sentences: Vec<String>,
 }
 
-/// The slices that the page speaks of: the main table's metric, with each classifier, at the first
-/// and the last noise setting.
-pub fn headline_slices(results: &Results) -> Vec<Slice<'_>> {
-    let selection = results.experiment().tables.first().map_or_else(
-        || Selection::new(results, &View::new(())),
-        |view| Selection::new(results, view),
-    );
-    let ends = [selection.conditions.first(), selection.conditions.last()];
-    selection
-        .slices()
-        .into_iter()
-        .filter(|slice| {
-            slice.metric == selection.metrics[0] && ends.contains(&Some(&slice.condition))
-        })
-        .collect()
+/// What the page speaks of: the main table's first metric, at its first and last noise setting.
+pub struct Headline<'a> {
+    pub selection: Selection<'a>,
 }
 
-pub fn findings(results: &Results) -> Vec<Finding> {
-    let finding = |slice: Slice| {
-        let sentences = match slice.experiment().datasets.len() {
-            1 => on_one_dataset(slice).unwrap_or_else(|| vec![nothing_to_compare(slice)]),
-            _ => across_datasets(slice),
+impl<'a> Headline<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        let mut view = View::new(());
+        if let Some(main) = results.experiment().tables.first() {
+            view.metrics.clone_from(&main.metrics);
+            view.classifiers.clone_from(&main.classifiers);
+            view.pipelines.clone_from(&main.pipelines);
+            view.noise.clone_from(&main.noise);
+        }
+        Self { selection: Selection::new(results, &view) }
+    }
+
+    pub fn slices(&self) -> Vec<Slice<'_>> {
+        let Selection { metrics, conditions, .. } = &self.selection;
+        let ends = [conditions.first(), conditions.last()];
+        let mut slices = self.selection.slices();
+        slices.retain(|own| own.metric == metrics[0] && ends.contains(&Some(&own.condition)));
+        slices
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let finding = |slice: Slice| {
+            let sentences = match slice.experiment().datasets.len() {
+                1 => on_one_dataset(slice).unwrap_or_else(|| vec![nothing_to_compare(slice)]),
+                _ => across_datasets(slice),
+            };
+            Finding { sentences }
         };
-        Finding { sentences }
-    };
-    headline_slices(results).into_iter().map(finding).collect()
+        self.slices().into_iter().map(finding).collect()
+    }
 }
 
 fn nothing_to_compare(slice: Slice) -> String {
-    format!("There is nothing to compare by {} {}.", slice.metric.title(), slice.setting())
+    format!("There is nothing to compare by {}.", slice.measure())
 }
 
 fn list(names: &[&String]) -> String {
     match names {
+        _ if names.len() > MOST_NAMED => {
+            let (named, others) = names.split_at(MOST_NAMED / 2);
+            format!("{} and {} others", named.iter().format(", "), others.len())
+        }
         [others @ .., last] if !others.is_empty() => {
             format!("{} and {last}", others.iter().format(", "))
         }
@@ -55,9 +71,11 @@ fn list(names: &[&String]) -> String {
 
 /// Who ranks first by `measure`, and over whom that lead is significant.
 pub fn ranking(comparison: &Comparison, measure: &str) -> Vec<String> {
-    let (order, ranks, names) =
-        (comparison.order(), &comparison.friedman.mean_ranks, &comparison.methods);
-    let (first, second) = (order[0], order[1]);
+    let order = comparison.order();
+    let ranks = &comparison.friedman.mean_ranks;
+    let names = &comparison.methods;
+    let first = order[0];
+    let second = order[1];
     let lead = match ranks[first] == ranks[second] {
         true => format!(
             "{} and {} share the best average rank, {:.2}",
@@ -88,12 +106,13 @@ pub fn ranking(comparison: &Comparison, measure: &str) -> Vec<String> {
     ]
 }
 
-/// A sampler against doing nothing.
+/// A pipeline against doing nothing.
 struct Gain<'a> {
-    name: &'a str,
+    /// Their places, in that order.
+    pair: [usize; 2],
     /// With the p-value that decides.
     gap: Estimate,
-    /// Whether the test leans to the sampler. One over data sets follows most of them, and an
+    /// Whether the test leans to the pipeline. One over data sets follows most of them, and an
     /// outlier can pull the mean the other way.
     is_ahead: bool,
     test: &'a str,
@@ -102,14 +121,18 @@ struct Gain<'a> {
 
 impl Gain<'_> {
     fn sentence(&self, slice: Slice) -> String {
-        let Self { name, gap, is_ahead, test, adjustment } = self;
+        let Self { pair: [best, nothing], gap, is_ahead, test, adjustment } = self;
+        let name = slice.label(*best);
+        let nothing = doing_nothing(slice, *nothing);
         let verdict = match (gap.p < ALPHA, is_ahead) {
-            (false, _) => "cannot be told apart from doing nothing",
+            (false, _) => format!("cannot be told apart from {nothing}"),
             _ if *is_ahead != (slice.merit(gap.mean) > 0.0) => {
-                "differs from doing nothing one way on most data sets and the other way on average"
+                format!(
+                    "differs from {nothing} one way on most data sets and the other way on average"
+                )
             }
-            (true, true) => "beats doing nothing",
-            (true, false) => "does worse than doing nothing",
+            (true, true) => format!("beats {nothing}"),
+            (true, false) => format!("does worse than {nothing}"),
         };
         let units = Units::of(slice.metric);
         let unit = if slice.metric.in_percent() { " points" } else { "" };
@@ -130,57 +153,74 @@ fn adjusted_for(tests: usize, thing: &str) -> String {
     if tests > 1 { format!(", adjusted for {}", count(tests, thing)) } else { String::new() }
 }
 
-fn baseline(slice: Slice) -> Option<usize> {
-    slice.experiment().samplers.iter().position(|sampler| sampler.does_nothing())
+/// What doing nothing is for the pipeline at `place`: its own classifier alone if the lineup has
+/// that, and otherwise the first classifier that stands alone.
+fn baseline(slice: Slice, place: usize) -> Option<usize> {
+    let classifier = &slice.pipeline(place).classifier;
+    let alone = || slice.lineup.places().filter(|&own| slice.pipeline(own).samplers.is_empty());
+    let idle = || alone().filter(|&own| slice.pipeline(own).does_nothing());
+    idle()
+        .find(|&own| slice.pipeline(own).classifier.name == classifier.name)
+        .or_else(|| {
+            alone().find(|&own| own != place && slice.pipeline(own).classifier == *classifier)
+        })
+        .or_else(|| idle().next())
 }
 
-fn label(slice: Slice<'_>, sampler: usize) -> &String {
-    &slice.experiment().samplers[sampler].label
+/// The first of `order` that does something, with its baseline.
+fn best_and_baseline(slice: Slice, order: impl Iterator<Item = usize>) -> Option<[usize; 2]> {
+    let mut doing = order.filter(|&place| !slice.pipeline(place).does_nothing());
+    doing.find_map(|place| Some([place, baseline(slice, place)?]))
+}
+
+/// `doing nothing`, with that pipeline's label if the lineup has several classifiers.
+fn doing_nothing(slice: Slice, nothing: usize) -> String {
+    match slice.lineup.classifier {
+        Some(_) => "doing nothing".to_owned(),
+        None => format!("doing nothing ({})", slice.label(nothing)),
+    }
 }
 
 /// Every sentence is about the data sets of the ranking, and no pair gets two tests.
 fn across_datasets(slice: Slice) -> Vec<String> {
-    let ranked = slice.experiment().ranked();
-    let comparison = slice.comparison(&ranked);
+    let comparison = slice.ranking();
     let mut sentences = Vec::new();
     if let Some(comparison) = &comparison {
-        let measure = format!("{} {}", slice.metric.title(), slice.setting());
-        sentences.extend(ranking(comparison, &measure));
+        sentences.extend(ranking(comparison, &slice.measure()));
     }
     sentences.extend(gain_across_datasets(slice, comparison.as_ref()).into_iter().flatten());
     if sentences.is_empty() {
         sentences.push(nothing_to_compare(slice));
     }
-    sentences.extend(left_out(slice, &ranked));
+    sentences.extend(left_out(slice, &slice.lineup.ranked));
     sentences
 }
 
-/// `ranking` is that of the ranked samplers, if there is one.
+/// `ranking` is that of the ranked pipelines, if there is one.
 fn gain_across_datasets(slice: Slice, ranking: Option<&Comparison>) -> Option<[String; 2]> {
-    let nothing = baseline(slice)?;
-    let ranked = slice.experiment().ranked();
+    let ranked = &slice.lineup.ranked;
     let order = ranking.map_or_else(|| (0..ranked.len()).collect(), Comparison::order);
-    let place = order.into_iter().find(|&place| ranked[place] != nothing)?;
-    let best = ranked[place];
+    let [best, nothing] = best_and_baseline(slice, order.into_iter().map(|own| ranked[own]))?;
+    let position = |place: usize| ranked.iter().position(|&own| own == place);
+    let own = position(best)?;
     let datasets = slice.shared_datasets(&[&ranked[..], &[nothing]].concat());
     let pair = slice.comparison_on(&datasets, &[best, nothing])?;
     let gap = pair.mean_difference(0, 1);
     let (wins, losses) = pair.wins_and_losses(0, 1);
-    let name = label(slice, best);
-    let gain = match ranking.zip(ranked.iter().position(|&sampler| sampler == nothing)) {
+    let gain = match ranking.zip(position(nothing)) {
         Some((ranking, other)) => Gain {
-            name,
-            gap: Estimate { p: ranking.pair(place, other).p_shaffer, ..gap },
-            is_ahead: ranking.friedman.mean_ranks[place] < ranking.friedman.mean_ranks[other],
+            pair: [best, nothing],
+            gap: Estimate { p: ranking.pair(own, other).p_shaffer, ..gap },
+            is_ahead: ranking.friedman.mean_ranks[own] < ranking.friedman.mean_ranks[other],
             test: "Shaffer's test",
             adjustment: String::new(),
         },
         None => Gain {
-            name,
+            pair: [best, nothing],
             gap: Estimate { p: (pair.pairs[0].p_wilcoxon * ranked.len() as f64).min(1.0), ..gap },
             is_ahead: wins > losses,
             test: "Wilcoxon's test",
-            adjustment: adjusted_for(ranked.len(), "sampler"),
+            adjustment: adjusted_for(ranked.len(), slice.noun()),
         },
     };
     let tally = format!(
@@ -196,8 +236,8 @@ fn left_out(slice: Slice, ranked: &[usize]) -> Option<String> {
     let missing = all - slice.shared_datasets(ranked).len();
     let unscored = ranked
         .iter()
-        .filter(|&&sampler| slice.shared_datasets(&[sampler]).len() < all)
-        .map(|&sampler| label(slice, sampler))
+        .filter(|&&place| slice.shared_datasets(&[place]).len() < all)
+        .map(|&place| slice.label(place))
         .collect_vec();
     (missing > 0).then(|| {
         format!(
@@ -212,8 +252,8 @@ fn left_out(slice: Slice, ranked: &[usize]) -> Option<String> {
 struct PairedTests(Vec<([usize; 2], Estimate)>);
 
 impl PairedTests {
-    fn new(slice: Slice, samplers: &[usize]) -> Self {
-        let pairs = samplers.iter().copied().array_combinations();
+    fn new(slice: Slice, places: &[usize]) -> Self {
+        let pairs = places.iter().copied().array_combinations();
         let mut tests =
             pairs.filter_map(|pair| Some((pair, slice.paired_t(0, pair)?))).collect_vec();
         let adjusted = stats::holm(&tests.iter().map(|(_, gap)| gap.p).collect_vec());
@@ -223,7 +263,7 @@ impl PairedTests {
         Self(tests)
     }
 
-    /// The first sampler's score minus the second's.
+    /// The first one's score minus the second's.
     fn gap(&self, a: usize, b: usize) -> Option<Estimate> {
         let &(pair, gap) = self.0.iter().find(|(pair, _)| [[a, b], [b, a]].contains(pair))?;
         Some(if pair == [a, b] { gap } else { Estimate { mean: 0.0 - gap.mean, ..gap } })
@@ -236,16 +276,16 @@ impl PairedTests {
 
 fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
     let info = &slice.experiment().datasets[0];
-    let ranked = slice.experiment().ranked();
-    let merit = |sampler: usize| slice.mean(0, sampler).map(|mean| slice.merit(mean));
+    let ranked = &slice.lineup.ranked;
+    let merit = |place: usize| slice.mean(0, place).map(|mean| slice.merit(mean));
     let order = ranked
         .iter()
-        .filter_map(|&sampler| Some((sampler, merit(sampler)?)))
+        .filter_map(|&place| Some((place, merit(place)?)))
         .sorted_by(|(_, a), (_, b)| b.total_cmp(a))
-        .map(|(sampler, _)| sampler)
+        .map(|(place, _)| place)
         .collect_vec();
     let &first = order.first()?;
-    if let Some(class) = slice.results.series(slice.id(0, first)).untrained_class {
+    if let Some(class) = slice.series(0, first).untrained_class {
         return Some(vec![format!(
             "There is no verdict on {}: class {:?} cannot be both trained on and tested, because one fold holds all its rows.",
             info.name, info.classes[class]
@@ -253,10 +293,10 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
     }
     let units = Units::of(slice.metric);
     let mut sentences = vec![format!(
-        "On {} {}, {} {} {}, {:.*}{}.",
+        "On {}{}, {} {} {}, {:.*}{}.",
         info.name,
         slice.setting(),
-        label(slice, first),
+        slice.label(first),
         if order.len() > 1 { "has the best" } else { "has a mean" },
         slice.metric.title(),
         units.decimals,
@@ -264,7 +304,9 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
         if slice.metric.in_percent() { "%" } else { "" }
     )];
 
-    let nothing = baseline(slice).filter(|&nothing| merit(nothing).is_some());
+    let gainer = best_and_baseline(slice, order.iter().copied());
+    let gainer = gainer.filter(|&[_, nothing]| merit(nothing).is_some());
+    let nothing = gainer.map(|[_, nothing]| nothing);
     let compared = order.iter().copied().chain(nothing).unique().collect_vec();
     let tests = PairedTests::new(slice, &compared);
     if compared.len() > 1 && tests.0.is_empty() {
@@ -274,24 +316,23 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
         );
     }
     if let Some(&second) = order.get(1)
-        && nothing.is_none_or(|nothing| ![first, second].contains(&nothing))
+        && gainer.is_none_or(|pair| ![[first, second], [second, first]].contains(&pair))
         && let Some(gap) = tests.gap(first, second)
     {
         sentences.push(format!(
             "Its lead over {} is {}significant ({}, {}{}).",
-            label(slice, second),
+            slice.label(second),
             if gap.p < ALPHA { "" } else { "not " },
             slice.test_name(),
             p_phrase(gap.p),
             tests.adjustment()
         ));
     }
-    if let Some(nothing) = nothing
-        && let Some(&best) = order.iter().find(|&&sampler| sampler != nothing)
+    if let Some([best, nothing]) = gainer
         && let Some(gap) = tests.gap(best, nothing)
     {
         let gain = Gain {
-            name: label(slice, best),
+            pair: [best, nothing],
             gap,
             is_ahead: slice.merit(gap.mean) > 0.0,
             test: slice.test_name(),

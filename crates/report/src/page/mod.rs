@@ -3,14 +3,13 @@
 mod details;
 mod findings;
 
-pub use findings::{Finding, findings, ranking};
+pub use findings::{Finding, Headline, ranking};
 
 use crate::plot::{self, Figure};
-use crate::slice::{Selection, protocol};
+use crate::protocol::protocol;
 use crate::table::{Cell, Row, Sheet};
 use base::{Error, Result};
 use minijinja::{Value, context};
-use records::{PlotKind, Results, View};
 
 /// More would make the page too heavy to open. The rest are in the folder.
 const MOST_TABLES: usize = 96;
@@ -57,15 +56,17 @@ pub fn of_parts(
 }
 
 pub fn of_run(
-    results: &Results,
+    headline: &Headline,
     findings: &[Finding],
     sheets: &[Sheet],
     figures: &[Figure],
 ) -> Result<String> {
-    let (experiment, slices) = (results.experiment(), findings::headline_slices(results));
-    let selection = Selection::new(results, &View::new(PlotKind::CriticalDifference));
+    let selection = &headline.selection;
+    let results = selection.results;
+    let experiment = results.experiment();
+    let slices = headline.slices();
     let mut ranks: Vec<Figure> =
-        slices.iter().filter_map(|&slice| plot::ranks_of(&selection, slice)).collect();
+        slices.iter().filter_map(|&slice| plot::ranks_of(selection, slice)).collect();
     ranks.truncate(MOST_PLOTS);
     let others = figures
         .iter()
@@ -74,7 +75,7 @@ pub fn of_run(
         shlex::try_join(results.run.arguments.iter().map(String::as_str)).unwrap_or_default();
     fill(context! {
         title => experiment.title,
-        protocol => protocol(results, &selection.classifiers),
+        protocol => protocol(results, &Vec::from_iter(0..experiment.pipelines.len())),
         findings,
         ranks => figure_values(&ranks)?,
         figures => figure_values(others)?,
@@ -83,7 +84,7 @@ pub fn of_run(
         failures => sheet_values(&details::events(results, "These cells failed, so their scores are missing.", |series| &series.errors)),
         recalls => sheet_values(&slices.iter().filter_map(|&slice| details::recalls(slice)).collect::<Vec<_>>()),
         choices => sheet_values(&slices.iter().flat_map(|&slice| details::choices(slice)).collect::<Vec<_>>()),
-        fallbacks => sheet_values(&details::events(results, "Where the data forced a sampler to depart from its definition.", |series| &series.fallbacks)),
+        fallbacks => sheet_values(&details::events(results, "Where the data forced a method to depart from its definition.", |series| &series.fallbacks)),
         command => format!("skewbench {arguments}"),
     })
 }

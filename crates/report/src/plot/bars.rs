@@ -1,23 +1,25 @@
-//! Plots with a row per sampler: wins, ties and losses, and intervals.
+//! Plots with a row per pipeline: wins, ties and losses, and intervals.
 
 use super::canvas::{Align, Figure, INK, widest};
 use super::parts::{Grid, Marker, legend, span, ticks};
-use crate::slice::{Selection, Slice, noise_label};
+use crate::protocol::noise_label;
+use crate::selection::Selection;
+use crate::slice::Slice;
 use crate::text::{Units, count, metric_with_unit};
 use itertools::{Itertools, iproduct};
 use metrics::Metric;
 use plotters::style::{RGBColor, WHITE};
-use records::PairedTest;
+use records::{Lineup, PairedTest};
 
 const ROW: f64 = 24.0;
-/// A name, a fill and a colour of text for each verdict. The fills are no sampler's colour.
+/// A name, a fill and a colour of text for each verdict. The fills are no pipeline's colour.
 const VERDICTS: [(&str, RGBColor, RGBColor); 3] = [
     ("significantly better", RGBColor(33, 70, 130), WHITE),
     ("no significant difference", RGBColor(221, 221, 221), INK),
     ("significantly worse", RGBColor(165, 30, 45), WHITE),
 ];
 
-/// The position in `VERDICTS`, if both samplers have scores.
+/// The position in `VERDICTS`, if both pipelines have scores.
 fn verdict(slice: Slice, dataset: usize, pair: [usize; 2], test: PairedTest) -> Option<usize> {
     let t = slice.paired_t(dataset, pair)?;
     let p = match test {
@@ -36,13 +38,15 @@ fn verdict(slice: Slice, dataset: usize, pair: [usize; 2], test: PairedTest) -> 
 pub fn wins(selection: &Selection, metric: Metric, tests: &[PairedTest]) -> Figure {
     let experiment = selection.experiment();
     let tests = if tests.is_empty() { &[PairedTest::CorrectedT] } else { tests };
-    let rivals: Vec<usize> =
-        experiment.ranked().into_iter().filter(|&sampler| sampler != selection.reference).collect();
-    let labels: Vec<String> =
-        rivals.iter().map(|&rival| format!("vs. {}", experiment.samplers[rival].label)).collect();
+    let rivals = |lineup: &Lineup| -> Vec<(usize, String)> {
+        let others = lineup.ranked.iter().filter(|&&own| own != selection.reference(lineup));
+        others.map(|&own| (own, format!("vs. {}", lineup.labels[own]))).collect()
+    };
+    let all_rivals = selection.lineups.iter().map(rivals).collect_vec();
+    let rows = all_rivals.iter().map(Vec::len).max().unwrap_or(0) as f64;
     let cases: Vec<(usize, usize)> =
         iproduct!(0..experiment.datasets.len(), selection.conditions.iter().copied()).collect();
-    let reference = &experiment.samplers[selection.reference].label;
+    let reference = selection.reference_label();
     let settings = match experiment.noise.levels == [0.0] {
         true => String::new(),
         false => format!(
@@ -55,35 +59,37 @@ pub fn wins(selection: &Selection, metric: Metric, tests: &[PairedTest]) -> Figu
         ),
     };
     let shown = format!(
-        "{reference} against each other sampler by {}, at the 0.05 level, on {}{settings}",
+        "{reference} against each other {} by {}, at the 0.05 level, on {}{settings}",
+        selection.noun(),
         metric.title(),
         count(experiment.datasets.len(), "data set")
     );
 
     let grid = Grid {
         columns: 2,
-        panel: [300.0, ROW * rivals.len() as f64],
-        left_margin: widest(&labels) + 22.0,
+        panel: [300.0, ROW * rows],
+        left_margin: widest(all_rivals.iter().flatten().map(|(_, label)| label)) + 22.0,
     };
-    let size = grid.size(selection.classifiers.len() * tests.len());
+    let size = grid.size(selection.lineups.len() * tests.len());
     let mut figure = Figure::new(
         selection.file_stem(Some(metric), None, None),
-        selection.caption(&shown, &selection.classifiers),
+        selection.caption(&shown, &selection.lineups),
         size,
     );
-    for (number, (&classifier, &test)) in iproduct!(&selection.classifiers, tests).enumerate() {
+    for (number, (lineup, &test)) in iproduct!(&selection.lineups, tests).enumerate() {
+        let slice = |condition| selection.slice(metric, lineup, condition);
         let test_name = if test == PairedTest::CombinedF {
-            crate::table::f_test_name(experiment, classifier)
+            crate::table::f_test_name(slice(0))
         } else {
-            selection.slice(metric, classifier, 0).test_name().to_owned()
+            slice(0).test_name().to_owned()
         };
         let range = [0.0, cases.len() as f64];
         let axes = grid.axes(
             &mut figure,
             number,
-            &format!("{}, {test_name}", experiment.classifiers[classifier].label),
+            &lineup.classifier.iter().chain([&test_name]).join(", "),
             range,
-            [rivals.len() as f64, 0.0],
+            [rows, 0.0],
         );
         let whole: Vec<f64> =
             ticks(range, 7).into_iter().filter(|tick| tick.fract() == 0.0).collect();
@@ -96,21 +102,17 @@ pub fn wins(selection: &Selection, metric: Metric, tests: &[PairedTest]) -> Figu
             },
             &whole,
         );
-        for (row, (&rival, label)) in rivals.iter().zip(&labels).enumerate() {
-            let (row, mut start) = (row as f64, 0.0);
+        for (row, (rival, label)) in rivals(lineup).into_iter().enumerate() {
+            let row = row as f64;
+            let mut start = 0.0;
             let judge = |&(dataset, condition): &(usize, usize)| {
-                verdict(
-                    selection.slice(metric, classifier, condition),
-                    dataset,
-                    [selection.reference, rival],
-                    test,
-                )
+                verdict(slice(condition), dataset, [selection.reference(lineup), rival], test)
             };
             let tally = base::class_counts(
                 &cases.iter().filter_map(judge).collect::<Vec<_>>(),
                 VERDICTS.len(),
             );
-            figure.text(label, [axes.left - 8.0, axes.at([0.0, row + 0.5])[1]], Align::Right);
+            figure.text(&label, [axes.left - 8.0, axes.at([0.0, row + 0.5])[1]], Align::Right);
             for (cases, (_, fill, ink)) in
                 tally.into_iter().zip(VERDICTS).filter(|&(cases, _)| cases > 0)
             {
@@ -134,34 +136,36 @@ pub fn wins(selection: &Selection, metric: Metric, tests: &[PairedTest]) -> Figu
     figure.captioned()
 }
 
-/// Each sampler's score, with its interval.
+/// Each pipeline's score, with its interval.
 pub fn intervals(selection: &Selection, slice: Slice) -> Figure {
-    let (experiment, factor) = (slice.experiment(), Units::of(slice.metric).factor);
-    let labels: Vec<String> =
-        experiment.samplers.iter().map(|sampler| sampler.label.clone()).collect();
+    let experiment = slice.experiment();
+    let factor = Units::of(slice.metric).factor;
+    let labels = &slice.lineup.labels;
+    let markers = Marker::of_lineup(experiment, slice.lineup);
     let grid = Grid {
         columns: 2,
         panel: [380.0, ROW * labels.len() as f64],
-        left_margin: widest(&labels) + 22.0,
+        left_margin: widest(labels) + 22.0,
     };
     let caption = selection.caption(
         &format!("{}, with 95% intervals from the {}", slice.describe(), slice.test_name()),
-        &[slice.classifier],
+        [slice.lineup],
     );
     let mut figure =
         Figure::new(selection.slice_stem(slice), caption, grid.size(experiment.datasets.len()));
     for (dataset, info) in experiment.datasets.iter().enumerate() {
-        let interval = |sampler: usize| {
-            let mean = slice.mean(dataset, sampler)?;
-            let margin = slice.interval(dataset, sampler).map_or(0.0, |estimate| estimate.margin);
+        let interval = |place: usize| {
+            let mean = slice.mean(dataset, place)?;
+            let margin = slice.interval(dataset, place).map_or(0.0, |estimate| estimate.margin);
             Some([mean - margin, mean, mean + margin].map(|value| value * factor))
         };
         let intervals: Vec<Option<[f64; 3]>> = (0..labels.len()).map(interval).collect();
         let range = span(intervals.iter().flatten().flatten().copied());
         let axes = grid.axes(&mut figure, dataset, &info.name, range, [labels.len() as f64, 0.0]);
         axes.bottom_axis(&mut figure, &metric_with_unit(slice.metric), &ticks(range, 8));
-        for (sampler, (label, interval)) in labels.iter().zip(intervals).enumerate() {
-            let (marker, row) = (Marker::of_sampler(experiment, sampler), sampler as f64 + 0.5);
+        for (place, (label, interval)) in labels.iter().zip(intervals).enumerate() {
+            let marker = markers[place];
+            let row = place as f64 + 0.5;
             figure.text(label, [axes.left - 8.0, axes.at([0.0, row])[1]], Align::Right);
             if let Some([low, mean, high]) =
                 interval.map(|values| values.map(|value| axes.at([value, row])))

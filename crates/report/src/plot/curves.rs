@@ -2,25 +2,25 @@
 
 use super::canvas::{Figure, Point};
 use super::parts::{Grid, Marker, legend, span, ticks};
-use crate::slice::Selection;
+use crate::selection::{Selection, with_classifier};
 use crate::text::{self, Units, metric_with_unit};
 use itertools::{Itertools, iproduct};
 use metrics::Metric;
-use records::NoiseKind;
+use records::{Lineup, NoiseKind};
 
 struct Panel {
     title: String,
     metric: Metric,
-    /// A curve per sampler.
+    /// A curve per pipeline.
     curves: Vec<Vec<Point>>,
 }
 
-/// Each sampler's mean score on `datasets`, against whatever `x` takes from a noise setting.
+/// Each pipeline's mean score on `datasets`, against whatever `x` takes from a noise setting.
 fn panel(
     selection: &Selection,
     title: String,
     metric: Metric,
-    classifier: usize,
+    lineup: &Lineup,
     datasets: &[usize],
     x: impl Fn(records::Condition) -> f64,
 ) -> Panel {
@@ -31,24 +31,24 @@ fn panel(
         .map(|&condition| (x(conditions[condition]), condition))
         .sorted_by(|a, b| a.0.total_cmp(&b.0))
         .collect();
-    let curve = |sampler: usize| {
+    let curve = |place: usize| {
         let point = |group: &[(f64, usize)]| {
             let means: Option<Vec<f64>> = iproduct!(group, datasets)
                 .map(|(&(_, condition), &dataset)| {
-                    selection.slice(metric, classifier, condition).mean(dataset, sampler)
+                    selection.slice(metric, lineup, condition).mean(dataset, place)
                 })
                 .collect();
             Some([group[0].0, stats::mean(&means?) * Units::of(metric).factor])
         };
         placed.chunk_by(|a, b| a.0 == b.0).filter_map(point).collect()
     };
-    Panel { title, metric, curves: (0..selection.experiment().samplers.len()).map(curve).collect() }
+    Panel { title, metric, curves: lineup.places().map(curve).collect() }
 }
 
-pub fn by_level(selection: &Selection, metric: Metric, classifier: usize) -> Figure {
+pub fn by_level(selection: &Selection, metric: Metric, lineup: &Lineup) -> Figure {
     let experiment = selection.experiment();
     let of_dataset = |(dataset, info): (usize, &records::DatasetInfo)| {
-        panel(selection, info.name.clone(), metric, classifier, &[dataset], |condition| {
+        panel(selection, info.name.clone(), metric, lineup, &[dataset], |condition| {
             100.0 * condition.level
         })
     };
@@ -64,24 +64,24 @@ pub fn by_level(selection: &Selection, metric: Metric, classifier: usize) -> Fig
         ""
     };
     let shown = format!(
-        "{} with {} against noise in the training rows{averaged}",
+        "{}{} against noise in the training rows{averaged}",
         metric.title(),
-        experiment.classifiers[classifier].label
+        with_classifier(lineup)
     );
     draw(
-        selection,
-        selection.file_stem(Some(metric), Some(classifier), None),
-        selection.caption(&shown, &[classifier]),
+        Marker::of_lineup(experiment, lineup).into_iter().zip(lineup.labels.clone()).collect(),
+        selection.file_stem(Some(metric), Some(lineup), None),
+        selection.caption(&shown, [lineup]),
         axis,
         &panels,
     )
 }
 
-pub fn by_noisy_classes(selection: &Selection, classifier: usize) -> Figure {
+pub fn by_noisy_classes(selection: &Selection, lineup: &Lineup) -> Figure {
     let experiment = selection.experiment();
     let all: Vec<usize> = (0..experiment.datasets.len()).collect();
     let of_metric = |&metric: &Metric| {
-        panel(selection, metric.title().to_owned(), metric, classifier, &all, |condition| {
+        panel(selection, metric.title().to_owned(), metric, lineup, &all, |condition| {
             condition.classes.unwrap_or(0) as f64
         })
     };
@@ -97,27 +97,27 @@ pub fn by_noisy_classes(selection: &Selection, classifier: usize) -> Figure {
         text::count(all.len(), "data set")
     };
     let shown = format!(
-        "Scores on {data} with {}, averaged over noise levels of {levels}",
-        experiment.classifiers[classifier].label
+        "Scores on {data}{}, averaged over noise levels of {levels}",
+        with_classifier(lineup)
     );
     let panels: Vec<Panel> = selection.metrics.iter().map(of_metric).collect();
     draw(
-        selection,
-        selection.file_stem(None, Some(classifier), None),
-        selection.caption(&shown, &[classifier]),
+        Marker::of_lineup(experiment, lineup).into_iter().zip(lineup.labels.clone()).collect(),
+        selection.file_stem(None, Some(lineup), None),
+        selection.caption(&shown, [lineup]),
         "Classes with label noise",
         &panels,
     )
 }
 
+/// `keys` has each curve's marker and label.
 fn draw(
-    selection: &Selection,
+    keys: Vec<(Marker, String)>,
     name: String,
     caption: String,
     axis: &str,
     panels: &[Panel],
 ) -> Figure {
-    let experiment = selection.experiment();
     let (columns, panel) = if panels.len() > 4 { (4, [190.0, 140.0]) } else { (2, [320.0, 220.0]) };
     let grid = Grid { columns, panel, left_margin: 60.0 };
     let mut figure = Figure::new(name, caption, grid.size(panels.len()));
@@ -138,19 +138,17 @@ fn draw(
             .all(|pair| (pair[1] - pair[0]) / (x[1] - x[0]) * grid.panel[0] > 22.0);
         axes.bottom_axis(&mut figure, axis, &if is_roomy { measured } else { ticks(x, 7) });
         axes.left_axis(&mut figure, &metric_with_unit(panel.metric));
-        // The first sampler is usually the one of interest, so it goes on top.
-        for (sampler, curve) in panel.curves.iter().enumerate().rev() {
-            let (marker, points) = (
-                Marker::of_sampler(experiment, sampler),
-                curve.iter().map(|&point| axes.at(point)).collect::<Vec<_>>(),
-            );
-            points.windows(2).for_each(|segment| figure.line(segment, marker.colour, 1.3));
-            points.iter().for_each(|&point| marker.draw(&mut figure, point, 2.8));
+        // The first pipeline is usually the one of interest, so it goes on top.
+        for ((marker, _), curve) in keys.iter().zip(&panel.curves).rev() {
+            let points = curve.iter().map(|&point| axes.at(point)).collect_vec();
+            for segment in points.windows(2) {
+                figure.line(segment, marker.colour, 1.3);
+            }
+            for point in points {
+                marker.draw(&mut figure, point, 2.8);
+            }
         }
     }
-    let entry = |(sampler, method): (usize, &records::Method)| {
-        (Marker::of_sampler(experiment, sampler), method.label.clone())
-    };
-    legend(&mut figure, &experiment.samplers.iter().enumerate().map(entry).collect::<Vec<_>>());
+    legend(&mut figure, &keys);
     figure.captioned()
 }

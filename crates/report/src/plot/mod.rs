@@ -11,48 +11,38 @@ pub use canvas::Figure;
 pub use ranks::critical_difference;
 pub use scatter::scatter;
 
-use crate::slice::{Selection, Slice};
+use crate::selection::Selection;
+use crate::slice::Slice;
 use itertools::iproduct;
+use parts::Marker;
 use records::{PlotKind, Results, View};
 
 pub fn from_view(results: &Results, view: &View<PlotKind>) -> Vec<Figure> {
     let selection = Selection::new(results, view);
-    let (metrics, classifiers) =
-        (selection.metrics.iter().copied(), selection.classifiers.iter().copied());
+    let slices = selection.slices().into_iter();
+    let metrics = selection.metrics.iter().copied();
+    let lineups = selection.lineups.iter();
     match view.kind {
         PlotKind::CriticalDifference => {
-            selection.slices().into_iter().filter_map(|slice| ranks_of(&selection, slice)).collect()
+            slices.filter_map(|own| ranks_of(&selection, own)).collect()
         }
-        PlotKind::Intervals => {
-            selection.slices().into_iter().map(|slice| bars::intervals(&selection, slice)).collect()
-        }
-        PlotKind::Wins => {
-            metrics.map(|metric| bars::wins(&selection, metric, &view.tests)).collect()
-        }
-        PlotKind::Noise => iproduct!(metrics, classifiers)
-            .map(|(metric, classifier)| curves::by_level(&selection, metric, classifier))
+        PlotKind::Intervals => slices.map(|slice| bars::intervals(&selection, slice)).collect(),
+        PlotKind::Wins => metrics.map(|own| bars::wins(&selection, own, &view.tests)).collect(),
+        PlotKind::Noise => iproduct!(metrics, lineups)
+            .map(|(metric, lineup)| curves::by_level(&selection, metric, lineup))
             .collect(),
         PlotKind::NoisyClasses => {
-            classifiers.map(|classifier| curves::by_noisy_classes(&selection, classifier)).collect()
+            lineups.map(|lineup| curves::by_noisy_classes(&selection, lineup)).collect()
         }
     }
 }
 
 pub fn ranks_of(selection: &Selection, slice: Slice) -> Option<Figure> {
-    let (experiment, ranked) = (slice.experiment(), slice.experiment().ranked());
-    let comparison = slice.comparison(&ranked)?;
-    let shown = format!(
-        "Average ranks by {} {} over {} data sets",
-        slice.metric.title(),
-        slice.setting(),
-        comparison.scores.len()
-    );
-    let markers: Vec<_> =
-        ranked.iter().map(|&sampler| parts::Marker::of_sampler(experiment, sampler)).collect();
-    Some(ranks::diagram(
-        selection.slice_stem(slice),
-        selection.caption(&shown, &[slice.classifier]),
-        &comparison,
-        &markers,
-    ))
+    let ranking = slice.ranking()?;
+    let datasets = ranking.scores.len();
+    let shown = format!("Average ranks by {} over {datasets} data sets", slice.measure());
+    let markers = Marker::of_lineup(slice.experiment(), slice.lineup);
+    let ranked: Vec<Marker> = slice.lineup.ranked.iter().map(|&place| markers[place]).collect();
+    let caption = selection.caption(&shown, [slice.lineup]);
+    Some(ranks::diagram(selection.slice_stem(slice), caption, &ranking, &ranked))
 }

@@ -1,10 +1,11 @@
 //! What figures share: colours, markers, legends and axes.
 
 use super::canvas::{Align, Figure, INK, Point, text_width};
+use itertools::Itertools;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 use plotters::style::{Color, RGBColor};
-use records::Experiment;
+use records::{Experiment, Lineup};
 use std::f64::consts::TAU;
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart, then three of Tol's.
@@ -44,14 +45,18 @@ impl Marker {
         Self { colour, shape: 1, hollow: false }
     }
 
-    /// The same in every plot of an experiment. Doing nothing is always grey and takes no turn.
-    pub fn of_sampler(experiment: &Experiment, sampler: usize) -> Self {
-        match experiment.samplers[sampler].does_nothing() {
-            true => Self { hollow: true, ..Self::disc(GREY) },
-            false => Self::nth(
-                experiment.samplers[..sampler].iter().filter(|other| !other.does_nothing()).count(),
-            ),
-        }
+    /// For each place in a lineup, so the same in every plot of it. Doing nothing is grey and takes
+    /// no turn, unless several pipelines do nothing.
+    pub fn of_lineup(experiment: &Experiment, lineup: &Lineup) -> Vec<Self> {
+        let does_nothing =
+            |&place: &usize| experiment.pipelines[lineup.pipelines[place]].does_nothing();
+        let grey = lineup.places().filter(does_nothing).exactly_one().ok();
+        let marker = |place: usize| match grey {
+            Some(grey) if place == grey => Self { hollow: true, ..Self::disc(GREY) },
+            Some(grey) if place > grey => Self::nth(place - 1),
+            _ => Self::nth(place),
+        };
+        lineup.places().map(marker).collect()
     }
 
     pub fn draw(self, figure: &mut Figure, [x, y]: Point, radius: f64) {

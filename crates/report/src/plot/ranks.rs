@@ -2,7 +2,7 @@
 
 use super::canvas::{Align, Figure, INK, label, text_width};
 use super::parts::Marker;
-use crate::Comparison;
+use stats::Comparison;
 
 pub fn critical_difference(name: String, caption: String, comparison: &Comparison) -> Figure {
     diagram(

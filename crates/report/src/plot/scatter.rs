@@ -27,8 +27,7 @@ fn outline([x, y]: Point, radius: f64, p: f64) -> Vec<Point> {
     const CORNERS: u32 = 72;
     let corner = |corner: u32| {
         let (sine, cosine) = libm::sincos(TAU * f64::from(corner) / f64::from(CORNERS));
-        let reach =
-            radius / libm::pow(libm::pow(sine.abs(), p) + libm::pow(cosine.abs(), p), 1.0 / p);
+        let reach = radius / crate::illustration::length([sine, cosine], p);
         [x + reach * cosine, y + reach * sine]
     };
     (0..=CORNERS).map(corner).collect()

@@ -2,7 +2,7 @@
 
 use super::Slice;
 use itertools::Itertools;
-use metrics::{Confusion, Metric};
+use metrics::{ConfusionMatrix, Metric};
 use records::{Design, Pooled};
 use stats::Estimate;
 
@@ -20,19 +20,19 @@ impl Slice<'_> {
     /// What captions call the test of [`Self::paired_t`].
     pub fn test_name(&self) -> &'static str {
         let datasets = self.experiment().datasets.iter();
-        match datasets.map(|dataset| dataset.design().is_hold_out()).all_equal_value() {
+        match datasets.map(|dataset| dataset.design.is_hold_out()).all_equal_value() {
             Ok(false) => "corrected t-test",
             Ok(true) => "jackknife t-test",
             Err(_) => "corrected or jackknife t-test",
         }
     }
 
-    /// One sampler's score, with its interval.
-    pub fn interval(&self, dataset: usize, sampler: usize) -> Option<Estimate> {
-        self.estimate(dataset, &self.repeats(dataset, self.pseudo_values(dataset, sampler)?))
+    /// One pipeline's score, with its interval.
+    pub fn interval(&self, dataset: usize, place: usize) -> Option<Estimate> {
+        self.estimate(dataset, &self.repeats(dataset, self.pseudo_values(dataset, place)?))
     }
 
-    /// The first sampler's score minus the second's, with its interval and p-value.
+    /// The first pipeline's score minus the second's, with its interval and p-value.
     pub fn paired_t(&self, dataset: usize, pair: [usize; 2]) -> Option<Estimate> {
         let mut estimate = self.estimate(dataset, &self.differences(dataset, pair)?)?;
         if estimate.mean.abs() < TOLERANCE {
@@ -46,7 +46,7 @@ impl Slice<'_> {
     /// split. So it has only as many repeats as the design is worth, and a hold-out has none.
     pub fn fold_differences(&self, dataset: usize, pair: [usize; 2]) -> Option<Vec<Vec<f64>>> {
         let mut repeats = self.differences(dataset, pair)?;
-        match self.experiment().datasets[dataset].design() {
+        match self.experiment().datasets[dataset].design {
             Design::HoldOut { .. } => return None,
             Design::RandomFolds | Design::FixedFolds => {}
             Design::GroupFolds { overlap } => {
@@ -57,13 +57,14 @@ impl Slice<'_> {
         Some(repeats)
     }
 
-    fn pseudo_values(&self, dataset: usize, sampler: usize) -> Option<&[f64]> {
-        self.scores(dataset, sampler)?;
-        let series = self.results.series(self.id(dataset, sampler));
+    fn pseudo_values(&self, dataset: usize, place: usize) -> Option<&[f64]> {
+        self.scores(dataset, place)?;
+        let series = self.series(dataset, place);
         let values = series.paired_scores.get(&self.metric)?;
         series.untrained_class.is_none().then_some(values)
     }
 
+    /// Over the repeats that both have.
     fn differences(&self, dataset: usize, [a, b]: [usize; 2]) -> Option<Vec<Vec<f64>>> {
         let pairs = self.pseudo_values(dataset, a)?.iter().zip(self.pseudo_values(dataset, b)?);
         let differences = pairs.map(|(a, b)| if (a - b).abs() < TOLERANCE { 0.0 } else { a - b });
@@ -73,12 +74,12 @@ impl Slice<'_> {
     /// Each repeat's values without their gaps. Repeats on fixed folds are averaged into one.
     fn repeats(&self, dataset: usize, values: &[f64]) -> Vec<Vec<f64>> {
         let info = &self.experiment().datasets[dataset];
-        let width = match info.design() {
+        let width = match info.design {
             Design::HoldOut { blocks } => blocks,
             _ => info.folds,
         };
         let mut repeats = values.chunks(width).map(<[f64]>::to_vec).collect_vec();
-        if info.design() == Design::FixedFolds {
+        if info.design == Design::FixedFolds {
             repeats = vec![Estimate::averaged(&repeats)];
         }
         for values in &mut repeats {
@@ -89,7 +90,7 @@ impl Slice<'_> {
 
     fn estimate(&self, dataset: usize, repeats: &[Vec<f64>]) -> Option<Estimate> {
         let info = &self.experiment().datasets[dataset];
-        match info.design() {
+        match info.design {
             Design::HoldOut { .. } => Estimate::of_blocks(repeats),
             _ => Estimate::of_folds(repeats, info.folds, info.overlap()),
         }
@@ -101,8 +102,7 @@ impl Slice<'_> {
     fn chance(&self, dataset: usize, pair: [usize; 2]) -> Chance {
         /// Larger classes add next to nothing.
         const MOST_CLASSES: usize = 10;
-        let [first, second] =
-            pair.map(|sampler| &self.results.series(self.id(dataset, sampler)).pooled);
+        let [first, second] = pair.map(|place| &self.series(dataset, place).pooled);
         let mut total = 0.0;
         let mut weighted_worth = 0.0;
         for (a, b) in first.iter().zip(second) {
@@ -119,7 +119,7 @@ impl Slice<'_> {
             }
         }
         Chance {
-            variance: total / first.len() as f64,
+            variance: total / first.len().min(second.len()) as f64,
             step: if total > 0.0 { weighted_worth / total } else { 0.0 },
         }
     }
@@ -131,7 +131,7 @@ impl Slice<'_> {
         let info = &self.experiment().datasets[dataset];
         // Coarse scores rank as labels do, and the AUC of labels is AvAcc. For fine scores that
         // overstates the variance, so it serves only where a jackknife has too few rows to see it.
-        let is_scarce = info.design().is_hold_out() && pooled.actual[class] < FEW_ROWS;
+        let is_scarce = info.design.is_hold_out() && pooled.actual[class] < FEW_ROWS;
         let metric = match self.metric {
             Metric::Auc | Metric::AveragePrecision if is_scarce => Metric::AvAcc,
             metric => metric,
@@ -139,8 +139,11 @@ impl Slice<'_> {
         let others = (0..pooled.actual.len()).filter(|&other| other != class);
         let largest = others.max_by_key(|&other| pooled.actual[other])?;
         let score = |predicted: usize| {
-            Confusion::pool([&pooled.confusion, &Confusion::new(&[class], &[predicted])])
-                .score(metric, info.positive)
+            ConfusionMatrix::pool([
+                &pooled.confusion,
+                &ConfusionMatrix::new(&[class], &[predicted]),
+            ])
+            .score(metric, info.positive)
         };
         Some(score(class)? - score(largest)?)
     }

@@ -1,38 +1,43 @@
 //! A table of effect sizes.
 
 use super::{Cell, Row, Sheet};
-use crate::slice::{Selection, Slice};
+use crate::selection::Selection;
+use crate::slice::Slice;
 use crate::text::{self, Units};
 use itertools::{Itertools, iproduct};
+use records::Lineup;
+
+/// The places of the pairs with these labels, or else of each other pipeline and the reference.
+fn pairs(selection: &Selection, lineup: &Lineup, labels: &[[String; 2]]) -> Vec<[usize; 2]> {
+    if labels.is_empty() {
+        let reference = selection.reference(lineup);
+        return lineup
+            .places()
+            .filter(|&own| own != reference)
+            .map(|own| [own, reference])
+            .collect();
+    }
+    let find = |label: &str| lineup.find(selection.experiment(), label);
+    labels.iter().filter_map(|[a, b]| Some([find(a)?, find(b)?])).collect()
+}
 
 pub fn sheet(selection: &Selection, labels: &[[String; 2]]) -> Sheet {
     let experiment = selection.experiment();
-    let position =
-        |label: &String| experiment.samplers.iter().position(|sampler| sampler.label == *label);
-    let pairs: Vec<[usize; 2]> = match labels {
-        [] => (0..experiment.samplers.len())
-            .filter(|&other| other != selection.reference)
-            .map(|other| [other, selection.reference])
-            .collect(),
-        _ => labels.iter().filter_map(|[a, b]| Some([position(a)?, position(b)?])).collect(),
-    };
     let mut rows = Vec::new();
-    for (&classifier, &condition) in iproduct!(&selection.classifiers, &selection.conditions) {
-        for (number, &pair) in pairs.iter().enumerate() {
-            let names =
-                pair.iter().map(|&sampler| &experiment.samplers[sampler].label).join(" vs. ");
-            let cells = selection
-                .metrics
-                .iter()
-                .map(|&metric| cell(selection.slice(metric, classifier, condition), pair));
+    for (lineup, &condition) in iproduct!(&selection.lineups, &selection.conditions) {
+        for (number, pair) in pairs(selection, lineup, labels).into_iter().enumerate() {
+            let names = pair.iter().map(|&place| &lineup.labels[place]).join(" vs. ");
+            let slices =
+                selection.metrics.iter().map(|&own| selection.slice(own, lineup, condition));
+            let cells = slices.map(|slice| cell(slice, pair)).collect();
             rows.push(Row {
                 ruled: number == 0 && !rows.is_empty(),
-                ..Row::new(selection.row_label(classifier, condition, &names), cells.collect())
+                ..Row::new(selection.row_label(lineup, condition, &names), cells)
             });
         }
     }
     let method = match experiment.datasets.len() {
-        1 => format!("from the {}", selection.slice(selection.metrics[0], 0, 0).test_name()),
+        1 => format!("from the {}", selection.slices()[0].test_name()),
         _ => "a t interval over the data sets".to_owned(),
     };
     Sheet {

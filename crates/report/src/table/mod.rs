@@ -3,14 +3,16 @@
 mod differences;
 mod formats;
 mod latex;
+mod pairs_file;
 mod published;
 mod scores;
 mod significance;
 
 pub use formats::Style;
-pub use significance::{f_test_name, pairs, pairs_csv, ranks};
+pub use pairs_file::{pairs_csv, pairs_of_run};
+pub use significance::{f_test_name, pairs, ranks};
 
-use crate::slice::Selection;
+use crate::selection::Selection;
 use rayon::prelude::*;
 use records::{Results, TableKind, View};
 

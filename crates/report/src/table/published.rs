@@ -2,7 +2,8 @@
 
 use super::scores::AVERAGE_RANK;
 use super::{Row, Sheet};
-use crate::slice::{Selection, Slice};
+use crate::selection::Selection;
+use crate::slice::Slice;
 use itertools::Itertools;
 use records::{TableKind, View};
 use std::collections::BTreeSet;
@@ -15,7 +16,7 @@ pub fn add(sheets: &mut [Sheet], selection: &Selection, view: &View<TableKind>) 
     let scope = &view.published_scope;
     let is_alike = |slice: &Slice| {
         scope.has_metric(slice.metric)
-            && scope.has_classifier(experiment, slice.classifier)
+            && scope.has_classifier(experiment, slice.lineup)
             && scope.has_noise(experiment, slice.condition)
     };
     let slices = selection.slices();
@@ -105,14 +106,12 @@ impl File<'_> {
         slices: &[Slice],
     ) -> Option<&'static str> {
         let experiment = selection.experiment();
-        let ranked = experiment.ranked();
-        let label = |sampler: usize| &experiment.samplers[sampler].label;
         let all = || experiment.datasets.iter().map(|dataset| &dataset.name);
         let datasets = self.datasets().unwrap_or_else(|| all().collect());
         let covers_them = |slice: &Slice| {
             let is_covered = |&(dataset, _): &(usize, &String)| {
                 summary == Summary::Mean
-                    || ranked.iter().all(|&sampler| slice.mean(dataset, sampler).is_some())
+                    || slice.lineup.ranked.iter().all(|&place| slice.mean(dataset, place).is_some())
             };
             let covered = all().enumerate().filter(is_covered).map(|(_, name)| name);
             covered.collect::<BTreeSet<_>>() == datasets
@@ -123,12 +122,16 @@ impl File<'_> {
         if summary == Summary::Mean || self.view.kind == TableKind::Differences {
             return None;
         }
-        let ours: BTreeSet<&String> = ranked.iter().map(|&sampler| label(sampler)).collect();
-        if self.methods().is_some_and(|methods| methods != ours) {
+        let ranks_others = |slice: &Slice| {
+            let ours: BTreeSet<_> =
+                slice.lineup.ranked.iter().map(|&own| slice.label(own)).collect();
+            self.methods().is_some_and(|methods| methods != ours)
+        };
+        if slices.iter().any(ranks_others) {
             return Some("among other methods");
         }
         let reference = self.view.published_scope.reference.as_ref();
-        let is_other = reference.is_some_and(|stated| stated != label(selection.reference));
+        let is_other = reference.is_some_and(|stated| *stated != selection.reference_label());
         (is_other && self.view.kind == TableKind::Shaffer).then_some("of another reference")
     }
 

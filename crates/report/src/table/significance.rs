@@ -1,12 +1,13 @@
 //! Tables of tests.
 
-use super::{Cell, Row, Sheet, formats};
-use crate::Comparison;
-use crate::slice::{Selection, Slice, noise_label};
+use super::{Cell, Row, Sheet};
+use crate::protocol::noise_label;
+use crate::selection::Selection;
+use crate::slice::Slice;
 use crate::text::{self, Units, p_phrase};
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
-use stats::{ALPHA, NullDistribution};
+use stats::{ALPHA, Comparison, Estimate, NullDistribution};
 
 const SIGNIFICANT: &str = "p-values below 0.05 are marked.";
 
@@ -48,7 +49,7 @@ pub fn ranks(comparison: &Comparison, caption: &str) -> Sheet {
     }
 }
 
-fn difference_cells(estimate: stats::Estimate, units: Units) -> [Cell; 2] {
+fn difference_cells(estimate: Estimate, units: Units) -> [Cell; 2] {
     [
         Cell {
             text: Some(units.signed(estimate.mean)),
@@ -60,7 +61,7 @@ fn difference_cells(estimate: stats::Estimate, units: Units) -> [Cell; 2] {
 
 /// Every pair over several data sets.
 pub fn pairs(name: String, caption: String, comparison: &Comparison, units: Units) -> Sheet {
-    let row = |pair: &crate::Pair| {
+    let row = |pair: &stats::Pair| {
         let posterior = comparison.posterior(pair.a, pair.b);
         let mut cells =
             Vec::from(difference_cells(comparison.mean_difference(pair.a, pair.b), units));
@@ -90,151 +91,128 @@ pub fn pairs(name: String, caption: String, comparison: &Comparison, units: Unit
          The last three columns are the Bayesian signed-rank test's probabilities for the first method, counting differences within {} as the same.",
         comparison.rope * units.factor
     );
-    let (columns, rows) =
-        (columns.map(str::to_owned).into(), comparison.pairs.par_iter().map(row).collect());
     Sheet {
         name,
         caption,
         corner: "Pair".to_owned(),
-        columns,
-        rows,
+        columns: columns.map(str::to_owned).into(),
+        rows: comparison.pairs.par_iter().map(row).collect(),
         notes: vec![friedman_note(comparison), reading],
     }
 }
 
-pub fn pairs_csv(comparison: &Comparison) -> String {
-    let row = |pair: &crate::Pair| {
-        let names = [pair.a, pair.b].map(|method| formats::inert(&comparison.methods[method]));
-        names
-            .into_iter()
-            .chain(
-                [pair.p_rank, pair.p_shaffer, pair.p_wilcoxon, pair.p_holm]
-                    .map(|p| format!("{p:?}")),
-            )
-            .collect()
-    };
-    formats::csv(
-        [["a", "b", "p_rank", "p_shaffer", "p_wilcoxon", "p_holm"].map(str::to_owned).into()]
-            .into_iter()
-            .chain(comparison.pairs.iter().map(row)),
-    )
+pub fn tests(selection: &Selection, slice: Slice) -> Sheet {
+    let name = selection.slice_stem(slice);
+    let caption = selection.caption(&format!("Tests of {}", slice.describe()), [slice.lineup]);
+    if slice.experiment().datasets.len() == 1 {
+        return Sheet { name, caption, ..on_one_dataset(slice) };
+    }
+    match slice.ranking() {
+        Some(ranking) => pairs(name, caption, &ranking, Units::of(slice.metric)),
+        None => {
+            let why = format!("Fewer than two data sets have every {}'s score.", slice.noun());
+            Sheet { name, caption, notes: vec![why], ..Sheet::default() }
+        }
+    }
 }
 
-pub fn tests(selection: &Selection, slice: Slice) -> Sheet {
-    let (experiment, name) = (slice.experiment(), selection.slice_stem(slice));
-    let caption = selection.caption(&format!("Tests of {}", slice.describe()), &[slice.classifier]);
-    if experiment.datasets.len() > 1 {
-        return match slice.comparison(&experiment.ranked()) {
-            Some(comparison) => pairs(name, caption, &comparison, Units::of(slice.metric)),
-            None => Sheet {
-                name,
-                caption,
-                notes: vec!["Fewer than two data sets have every sampler's score.".to_owned()],
-                ..Sheet::default()
-            },
-        };
-    }
-    let tested: Vec<_> = experiment
-        .ranked()
-        .into_iter()
-        .array_combinations()
-        .filter_map(|pair| Some((pair, slice.paired_t(0, pair)?)))
-        .collect();
-    let adjusted = stats::holm(&tested.iter().map(|(_, estimate)| estimate.p).collect::<Vec<_>>());
-    let row = |(&(pair, estimate), holm): (&([usize; 2], stats::Estimate), f64)| {
-        let f =
-            slice.fold_differences(0, pair).and_then(|differences| stats::combined_f(&differences));
+fn on_one_dataset(slice: Slice) -> Sheet {
+    let pairs = slice.lineup.ranked.iter().copied().array_combinations();
+    let tested = pairs.filter_map(|pair| Some((pair, slice.paired_t(0, pair)?))).collect_vec();
+    let adjusted = stats::holm(&tested.iter().map(|(_, estimate)| estimate.p).collect_vec());
+    let is_hold_out = slice.experiment().has_hold_out();
+    let mut rows = Vec::new();
+    for ((pair, estimate), holm) in tested.into_iter().zip(adjusted) {
         let mut cells = Vec::from(difference_cells(estimate, Units::of(slice.metric)));
-        cells.extend([
-            Cell::p(estimate.p),
-            Cell::p(holm),
-            f.map_or_else(Cell::default, |f| Cell::p(f.p)),
-        ]);
-        Row::new(
-            pair.map(|sampler| &experiment.samplers[sampler].label).into_iter().join(" vs. "),
-            cells,
+        cells.extend([Cell::p(estimate.p), Cell::p(holm)]);
+        if !is_hold_out {
+            let f = slice.fold_differences(0, pair).and_then(|own| stats::combined_f(&own));
+            cells.push(f.map_or_else(Cell::default, |f| Cell::p(f.p)));
+        }
+        rows.push(Row::new(pair.iter().map(|&place| slice.label(place)).join(" vs. "), cells));
+    }
+    let first = format!("The first {}'s score minus the second's on the same", slice.noun());
+    let (tests, reading): (&[&str], _) = if is_hold_out {
+        (
+            &["Jackknife t p", "Holm p"],
+            format!("{first} test rows, with a jackknife t-test; {SIGNIFICANT}"),
+        )
+    } else {
+        let f_test = f_test_name(slice);
+        (
+            &["Corrected t p", "Holm p", "Combined F p"],
+            format!(
+                "{first} folds, with Nadeau and Bengio's corrected t-test; {SIGNIFICANT} Combined F is the {f_test}."
+            ),
         )
     };
-    let columns = ["Difference", "95% interval", "Corrected t p", "Holm p", "Combined F p"]
-        .map(str::to_owned)
-        .into();
-    let reading = format!(
-        "The first sampler's score minus the second's on the same folds, with Nadeau and Bengio's corrected t-test; {SIGNIFICANT} Combined F is the {}.",
-        f_test_name(experiment, slice.classifier)
-    );
+    let columns = ["Difference", "95% interval"].iter().chain(tests).map(|&own| own.to_owned());
     Sheet {
-        name,
-        caption,
         corner: "Pair".to_owned(),
-        columns,
-        rows: tested.iter().zip(adjusted).map(row).collect(),
+        columns: columns.collect(),
+        rows,
         notes: vec![reading],
+        ..Sheet::default()
     }
 }
 
 /// The published test exists for 5×2 only.
-pub fn f_test_name(experiment: &records::Experiment, classifier: usize) -> String {
-    match (experiment.repeats(classifier), experiment.datasets[0].folds) {
-        (5, 2) => "5×2 F-test".to_owned(),
-        (_, folds) => format!("{folds}-fold F-test (our reading)"),
+pub fn f_test_name(slice: Slice) -> String {
+    let experiment = slice.experiment();
+    let has_five = slice.lineup.pipelines.iter().all(|&own| experiment.repeats(own) == 5);
+    match experiment.datasets[0].folds {
+        2 if has_five => "5×2 F-test".to_owned(),
+        folds => format!("{folds}-fold F-test (our reading)"),
     }
 }
 
+/// How the method at `own` in a ranking fares against `other`.
+fn shaffer_cell(ranking: &Comparison, own: usize, other: usize) -> Cell {
+    let p = ranking.pair(own, other).p_shaffer;
+    let ranks = &ranking.friedman.mean_ranks;
+    let verdict = match (p < ALPHA, ranks[own] < ranks[other]) {
+        (false, _) => "same",
+        (true, true) => "better",
+        (true, false) => "worse",
+    };
+    Cell { text: Some(format!("{verdict}, {}", text::p_value(p))), ..Cell::p(p) }
+}
+
 pub fn shaffer(selection: &Selection) -> Sheet {
-    let (experiment, ranked) = (selection.experiment(), selection.experiment().ranked());
-    let reference = ranked.iter().position(|&sampler| sampler == selection.reference).unwrap_or(0);
-    let columns: Vec<_> =
-        iproduct!(selection.metrics.iter().copied(), selection.conditions.iter().copied())
-            .collect();
+    let experiment = selection.experiment();
+    let settings = iproduct!(&selection.metrics, &selection.conditions).collect_vec();
     let mut rows = Vec::new();
-    for &classifier in &selection.classifiers {
-        let comparisons: Vec<_> = columns
-            .iter()
-            .map(|&(metric, condition)| {
-                selection.slice(metric, classifier, condition).comparison(&ranked)
-            })
-            .collect();
-        for (number, other) in (0..ranked.len()).filter(|&other| other != reference).enumerate() {
-            let cell = |comparison: &Comparison| {
-                let (p, ranks) =
-                    (comparison.pair(reference, other).p_shaffer, &comparison.friedman.mean_ranks);
-                let verdict = if p >= ALPHA {
-                    "same"
-                } else if ranks[reference] < ranks[other] {
-                    "better"
-                } else {
-                    "worse"
-                };
-                Cell { text: Some(format!("{verdict}, {}", text::p_value(p))), ..Cell::p(p) }
-            };
-            let label = format!(
-                "{}, vs. {}",
-                experiment.classifiers[classifier].label, experiment.samplers[ranked[other]].label
-            );
-            let cells = comparisons
-                .iter()
-                .map(|comparison| comparison.as_ref().map(cell).unwrap_or_default())
-                .collect();
-            rows.push(Row { ruled: number == 0 && !rows.is_empty(), ..Row::new(label, cells) });
+    for lineup in &selection.lineups {
+        let ranking = |&(&metric, &condition)| selection.slice(metric, lineup, condition).ranking();
+        let rankings: Vec<Option<Comparison>> = settings.par_iter().map(ranking).collect();
+        let reference = selection.reference(lineup);
+        let own = lineup.ranked.iter().position(|&place| place == reference).unwrap_or(0);
+        for (number, other) in (0..lineup.ranked.len()).filter(|&other| other != own).enumerate() {
+            let rival = format!("vs. {}", lineup.labels[lineup.ranked[other]]);
+            let label = lineup.classifier.iter().chain([&rival]).join(", ");
+            let cell = |ranking: &Comparison| shaffer_cell(ranking, own, other);
+            let cells = rankings.iter().map(|own| own.as_ref().map(cell).unwrap_or_default());
+            rows.push(Row {
+                ruled: number == 0 && !rows.is_empty(),
+                ..Row::new(label, cells.collect())
+            });
         }
     }
-    let heading =
-        |&(metric, condition): &(metrics::Metric, usize)| match experiment.noise.levels == [0.0] {
-            true => metric.title().to_owned(),
-            false => format!("{}, {}", metric.title(), noise_label(experiment, condition)),
-        };
-    let label = &experiment.samplers[selection.reference].label;
+    let heading = |&(metric, &condition): &(&metrics::Metric, &usize)| match experiment.noise.levels
+        == [0.0]
+    {
+        true => metric.title().to_owned(),
+        false => format!("{}, {}", metric.title(), noise_label(experiment, condition)),
+    };
+    let label = selection.reference_label();
+    let datasets = experiment.datasets.len();
+    let shown =
+        format!("{label} against each other {} over {datasets} data sets", selection.noun());
     Sheet {
         name: selection.name.clone(),
-        caption: selection.caption(
-            &format!(
-                "{label} against each other sampler over {} data sets",
-                experiment.datasets.len()
-            ),
-            &selection.classifiers,
-        ),
+        caption: selection.caption(&shown, &selection.lineups),
         corner: "Classifier and rival".to_owned(),
-        columns: columns.iter().map(heading).collect(),
+        columns: settings.iter().map(heading).collect(),
         rows,
         notes: vec![format!(
             "Whether {label} ranks significantly better or worse, with Shaffer's p-value, adjusted over all pairs; {SIGNIFICANT}"

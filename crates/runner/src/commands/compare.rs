@@ -2,7 +2,7 @@
 
 use super::reading::Format;
 use crate::note;
-use base::{Result, files, refuse};
+use base::{Result, refuse};
 use data::{Reader, Table, Values};
 use itertools::Itertools;
 use stats::Comparison;
@@ -35,22 +35,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
             Comparison::checked(methods, rows, arguments.lower_is_better, arguments.rope)
         })
         .map_err(|error| error.at(path.display()))?;
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let folder = arguments
-        .out
-        .unwrap_or_else(|| PathBuf::from(super::folder::RESULTS).join(format!("{stem}-compared")));
-    let holds_input = |name: &&str| files::is_same(&folder.join(name), path);
-    if records::Manifest::exists(&folder)
-        || ["pairs.csv", "tables/ranks.csv", "tables/tests.csv"].iter().any(holds_input)
-    {
-        refuse!(
-            "{} holds results or the input, which would be overwritten; choose another --out",
-            folder.display()
-        );
-    }
-    super::folder::check_usable(&folder)?;
-    let tables = report::render_comparison(&folder, &stem, &comparison, super::table_style())?;
-    crate::print(&format!("{tables}\nReport: {}\n", folder.join(report::PAGE).display()))
+    let stem = crate::config::datasets::stem(path);
+    crate::print(&super::folder::publish_comparison(path, arguments.out.as_deref(), |folder| {
+        report::render_comparison(folder, &stem, &comparison, super::table_style())
+    })?)
 }
 
 struct Scores {

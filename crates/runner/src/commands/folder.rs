@@ -1,6 +1,7 @@
 //! Chooses the folder for a command's results, so that they displace nobody else's.
 
 use super::origin::{Origin, Writer};
+use super::references;
 use crate::note;
 use base::{Error, Result, refuse};
 use itertools::Itertools;
@@ -190,7 +191,9 @@ impl Destination {
 
     fn obstacle(&self, folder: &Folder, next: &Manifest) -> Option<String> {
         let is_sheet = |name: &str| {
-            [sheets::SCORES, sheets::FOLDS, sheets::RECALLS].contains(&name)
+            [sheets::SCORES, sheets::FOLDS, sheets::RECALLS, references::FILE].contains(&name)
+                || (name == sheets::BLOCKS
+                    && next.run.as_ref().is_some_and(|run| run.experiment.has_hold_out()))
                 || (self.with_predictions && name == sheets::PREDICTIONS)
         };
         folder.obstacle(next, |name| {
@@ -235,14 +238,4 @@ pub fn publish_comparison(
     destination.check(&manifest)?;
     let (folder, summary) = destination.publish(manifest, |staging| write(staging.path()))?;
     Ok(with_link(&summary, &folder))
-}
-
-/// Refuses a folder in which the files of a comparison would displace others.
-pub fn check_usable(folder: &Path) -> Result<()> {
-    let page = std::fs::read_to_string(folder.join(report::PAGE)).unwrap_or_default();
-    if page.contains(r#"<meta name="generator" content="skewbench">"#) {
-        return Ok(());
-    }
-    let compared = Compared { table: String::new(), checksum: String::new() };
-    Destination::new(folder, Some(folder), "").check(&Manifest::of_comparison(compared)).map(drop)
 }

@@ -28,7 +28,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if let Some((_, text)) =
         shipped::experiments().find(|(name, _)| *name == arguments.source.trim_end_matches(".toml"))
     {
-        return crate::print(text);
+        return crate::print(&shipped::written_out(text)?);
     }
     if !path.exists() && path.extension().is_none() {
         return Err(unknown(

@@ -2,7 +2,7 @@
 
 use super::folder::{self, Destination};
 use crate::config::{Document, Scaling};
-use crate::engine::Plan;
+use crate::engine::{self, Plan};
 use base::{Error, Result, refuse};
 use records::Run;
 use std::num::NonZeroUsize;
@@ -22,6 +22,9 @@ pub struct RunOptions {
     pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     pub scaling: Scaling,
+    /// Take matching cells from this results folder, after recomputing a few. Can be repeated
+    #[arg(long, value_name = "DIR")]
+    pub reuse: Vec<PathBuf>,
     /// Also write every prediction
     #[arg(long)]
     pub predictions: bool,
@@ -59,6 +62,11 @@ impl RunOptions {
     pub(super) fn describe(&self, document: &Document, plan: &Plan) -> Run {
         let mut arguments = vec![folder::file_name(&document.path)];
         arguments.extend(self.scaling.arguments());
-        Run { arguments, partial_of: None, experiment: plan.experiment.clone() }
+        Run {
+            arguments,
+            partial_of: None,
+            version: engine::VERSION,
+            experiment: plan.experiment.clone(),
+        }
     }
 }

@@ -1,14 +1,12 @@
 use super::reading::Columns;
+use crate::gauge::with_progress;
 use crate::{Registry, note};
 use base::params::{Settings, Value};
-use base::progress::{Progress, supervise};
-use base::{Error, Labelled, Result, Scale};
+use base::{Labelled, Result, Scale};
 use data::{Ancestry, Dataset, Destination, Encoder, Lineage, Rows};
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use samplers::{Origin, Request, Resampled};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -106,30 +104,4 @@ fn summary(resampled: &Resampled, dataset: &Dataset) -> String {
     format!(
         "{original} original, {moved} moved and {synthetic} synthetic rows, {removed} removed; classes: {sizes}"
     )
-}
-
-/// Shows a bar on a terminal, and a line now and then in a log. Quick work shows nothing.
-fn with_progress<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    const STEPS: u64 = 1000;
-    const REDRAW: Duration = Duration::from_millis(500);
-    const FIRST_LINE: Duration = Duration::from_secs(5);
-    const BETWEEN_LINES: Duration = Duration::from_secs(30);
-    let style = ProgressStyle::with_template("{bar:30} {msg}").expect("a valid template");
-    let bar = ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
-    let mut next_line = Instant::now() + FIRST_LINE;
-    let show = |progress: &Progress| {
-        let Some(status) = progress.status() else { return };
-        let mut message = format!("{}: {:.0}%", status.what, 100.0 * status.fraction);
-        if let Some(left) = status.remaining() {
-            message += &format!(", about {} left", HumanDuration(left));
-        }
-        if !bar.is_hidden() {
-            bar.set_position((status.fraction * STEPS as f64) as u64);
-            bar.set_message(message);
-        } else if Instant::now() >= next_line {
-            next_line = Instant::now() + BETWEEN_LINES;
-            note!("{message}");
-        }
-    };
-    supervise(REDRAW, work, show).map_err(|cancelled| Error::Failed(cancelled.to_string()))?
 }

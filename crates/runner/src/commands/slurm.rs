@@ -1,12 +1,11 @@
 //! `submit` and `status`: an experiment in shards, over a shared cache.
 
 use super::options::RunOptions;
-use crate::config::{self, Document};
-use crate::engine::Plan;
+use super::session::Session;
+use crate::config::Document;
 use crate::{Registry, print};
 use base::{Error, Result, limits, refuse};
 use itertools::Itertools;
-use records::{Cache, Manifest};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -41,22 +40,19 @@ pub struct Status {
     options: RunOptions,
 }
 
-fn open(file: &Path, options: &RunOptions, registry: &Registry) -> Result<(Document, Plan, Cache)> {
+fn read(file: &Path) -> Result<Document> {
     let document = Document::read(file)?;
     if document.is_illustration() {
         refuse!("{} is an illustration, which has no cells; run it directly", file.display());
     }
-    let plan = config::load(&document, registry, &options.scaling)?;
-    let cache = plan.open_cache(&options.cache_folder())?;
-    Ok((document, plan, cache))
+    Ok(document)
 }
 
 /// The shards with cells missing, as Slurm writes them: `1-3,7`.
-fn open_shards(plan: &Plan, cache: &Cache, count: u32) -> String {
-    let open = plan
-        .tasks()
-        .zip(plan.shards(count as usize))
-        .filter(|&(task, _)| !plan.missing(task, cache).is_empty());
+fn open_shards(session: &Session, count: u32) -> String {
+    let plan = &session.plan;
+    let tasks = plan.tasks().zip(plan.shards(count as usize));
+    let open = tasks.filter(|&(task, _)| plan.cells_of(task).any(|cell| session.lacks(cell)));
     let numbers = open.map(|(_, shard)| shard).unique().sorted().collect_vec();
     numbers
         .chunk_by(|a, b| a + 1 == *b)
@@ -65,47 +61,41 @@ fn open_shards(plan: &Plan, cache: &Cache, count: u32) -> String {
 }
 
 pub fn status(arguments: Status, registry: &Registry) -> Result<()> {
-    let (_, plan, cache) = open(&arguments.file, &arguments.options, registry)?;
+    let document = read(&arguments.file)?;
+    let mut session = Session::open(&document, &arguments.options, registry)?;
+    session.assume_reuse()?;
+    let plan = &session.plan;
     let experiment = &plan.experiment;
-    let mut tallies = vec![vec![(0, 0); experiment.samplers.len()]; experiment.datasets.len()];
-    for task in plan.tasks() {
-        let (missing, all) = &mut tallies[task.dataset][task.sampler];
-        (*missing, *all) = (
-            *missing + plan.missing(task, &cache).len(),
-            *all + plan.classifiers_in(task.repeat).len(),
-        );
-    }
-    let (missing, all) =
-        tallies.iter().flatten().fold((0, 0), |sum, tally| (sum.0 + tally.0, sum.1 + tally.1));
+    let open = plan.cells().filter(|&cell| session.lacks(cell));
+    let lacking = open.counts_by(|cell| (cell.series.dataset, cell.series.pipeline));
+    let all = plan.cells().count();
+    let missing: usize = lacking.values().sum();
     let mut text = format!("{} of {all} cells done, {missing} missing\n", all - missing);
-    for (dataset, tallies) in experiment.datasets.iter().zip(&tallies) {
-        let open = experiment.samplers.iter().zip(tallies).filter(|(_, tally)| tally.0 > 0);
-        let open = open
-            .map(|(sampler, (missing, all))| {
-                format!("{} {missing} of {all}", sampler.label.escape_debug())
-            })
-            .join(", ");
-        text.extend(
-            (!open.is_empty()).then(|| format!("  {} lacks {open}\n", dataset.name.escape_debug())),
-        );
+    for (dataset, info) in experiment.datasets.iter().enumerate() {
+        let describe = |(number, pipeline): (usize, &records::Pipeline)| {
+            let all = info.folds * experiment.repeats(number) * plan.conditions.len();
+            let missing = lacking.get(&(dataset, number))?;
+            Some(format!("{} {missing} of {all}", pipeline.label.escape_debug()))
+        };
+        let open = experiment.pipelines.iter().enumerate().filter_map(describe).join(", ");
+        if !open.is_empty() {
+            text += &format!("  {} lacks {open}\n", info.name.escape_debug());
+        }
     }
-    text.extend(arguments.shards.filter(|_| missing > 0).map(|count| {
-        format!("Shards with cells missing: {}\n", open_shards(&plan, &cache, count))
-    }));
+    if let Some(count) = arguments.shards.filter(|_| missing > 0) {
+        text += &format!("Shards with cells missing: {}\n", open_shards(&session, count));
+    }
     print(&text)
 }
 
 pub fn submit(arguments: Submit, registry: &Registry) -> Result<()> {
-    let (document, plan, cache) = open(&arguments.file, &arguments.options, registry)?;
-    let manifest = Manifest::of_run(arguments.options.describe(&document, &plan));
-    let out = arguments.options.destination(&document).check(&manifest)?;
-    let script = script(
-        &arguments,
-        &document.stem(),
-        &out,
-        &open_shards(&plan, &cache, arguments.shards),
-        registry,
-    )?;
+    let document = read(&arguments.file)?;
+    let mut session = Session::open(&document, &arguments.options, registry)?;
+    let (_, out) = session.destination()?;
+    // Here, so that no shard is left out on the strength of cells that turn out to differ.
+    session.reuse(&|| false)?;
+    let shards = open_shards(&session, arguments.shards);
+    let script = script(&arguments, &document.stem(), &out, &shards, registry)?;
     if arguments.print {
         return print(&script);
     }
@@ -155,6 +145,9 @@ fn script(
         absolute(&options.cache_folder())?,
     ]);
     command.extend(options.scaling.arguments());
+    for folder in &options.reuse {
+        command.push(format!("--reuse={}", absolute(folder)?));
+    }
     let jobs =
         options.jobs.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |jobs| jobs.to_string());
     let command = format!("exec {} --jobs {jobs}", words(&command)?);

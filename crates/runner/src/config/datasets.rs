@@ -1,11 +1,15 @@
-use super::{Document, design};
+//! `datasets`.
+
+use super::layers::Place;
+use super::{Layers, design};
 use crate::shipped;
-use base::{Error, Result};
+use base::{Error, Result, unknown};
 use data::{Dataset, Source, Table, builtin};
 use rayon::prelude::*;
-use records::{DatasetInfo, Design};
+use records::DatasetInfo;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use std::collections::HashSet;
 use std::path::Path;
 
 pub enum Entry {
@@ -44,75 +48,102 @@ pub fn read_table(source: &Source, folder: &Path) -> Result<Table> {
     }
 }
 
-pub fn read_dataset(name: &str, file: Option<&Source>, folder: &Path) -> Result<Dataset> {
+fn read_dataset(name: &str, file: Option<&Source>, folder: &Path) -> Result<Dataset> {
     let Some(source) = file else { return builtin::load(name) };
     Dataset::from_table(&read_table(source, folder)?, source)
         .map_err(|error| error.at(source.path.display()))
 }
 
-/// Reads every data set that the entries stand for.
+/// One data set of an entry.
+struct Wanted<'a> {
+    name: String,
+    /// With a path from the experiment file's folder.
+    file: Option<Source>,
+    place: Place<'a>,
+}
+
+/// Reads every data set that the entries stand for, or those named in `only` if there are any.
 pub fn load(
-    document: &Document,
+    layers: &Layers,
     entries: &[Entry],
+    only: &[String],
     folds: usize,
 ) -> Result<(Vec<DatasetInfo>, Vec<Dataset>)> {
-    let mut wanted: Vec<(String, String, Option<&Source>)> = Vec::new();
-    for (number, entry) in entries.iter().enumerate() {
-        let place = format!("datasets.{number}");
-        let (names, file) = match entry {
-            Entry::Builtin(name) if name.contains(['.', '/']) => {
-                return Err(document.at(
-                    &place,
-                    Error::Input(format!("a file is written as {{ path = {name:?} }}")),
-                ));
-            }
-            Entry::Builtin(name) => (
-                builtin::expand(name)
-                    .map_err(|error| document.at(&place, error))?
-                    .into_iter()
-                    .map(str::to_owned)
-                    .collect(),
-                None,
-            ),
-            Entry::File(source) => {
-                let stem =
-                    || source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                (vec![source.name.clone().unwrap_or_else(stem)], Some(&**source))
-            }
-        };
-        for name in names {
-            document.require(&place, wanted.iter().all(|known| known.1 != name), || {
-                format!(
-                    "two data sets are named `{name}`; remove one, or give a file its own `name`"
-                )
-            })?;
-            wanted.push((place.clone(), name, file));
-        }
+    let mut wanted = expand(layers, entries)?;
+    if let Some(name) = only.iter().find(|&name| wanted.iter().all(|own| own.name != *name)) {
+        let known = wanted.iter().map(|own| &own.name);
+        return Err(unknown("data set of this experiment", name, known).at("--dataset"));
     }
-    let load_one = |name: String, file: Option<&Source>| {
-        let dataset = read_dataset(&name, file, document.folder())?;
-        let (design, folds) = design::resolve(&name, &dataset, folds)?;
+    wanted.retain(|own| only.is_empty() || only.contains(&own.name));
+    let load_one = |Wanted { name, file, .. }: &Wanted| {
+        let dataset = read_dataset(name, file.as_ref(), layers.main().folder())?;
+        let (design, folds) = design::resolve(name, &dataset, folds)?;
         let info = DatasetInfo {
-            name,
+            name: name.clone(),
             checksum: dataset.checksum(),
             classes: dataset.classes.clone(),
             class_counts: dataset.class_counts(),
             positive: dataset.positive,
             folds,
-            design: (design != Design::RandomFolds).then_some(design),
-            file: file.map(portable),
+            design,
+            file: file.as_ref().map(portable).transpose()?,
         };
         Ok((info, dataset))
     };
-    let loaded: Vec<Result<_>> = wanted
-        .into_par_iter()
-        .map(|(place, name, file)| load_one(name, file).map_err(|error| document.at(&place, error)))
-        .collect();
-    loaded.into_iter().collect()
+    let located = |own: &Wanted| load_one(own).map_err(|error| own.place.locate(error));
+    // The first error in the file's order, whichever thread finds it.
+    wanted.par_iter().map(located).collect::<Vec<Result<_>>>().into_iter().collect()
 }
 
-/// Results hold no absolute paths.
-fn portable(source: &Source) -> Source {
+fn expand<'a>(layers: &'a Layers, entries: &[Entry]) -> Result<Vec<Wanted<'a>>> {
+    let mut wanted = Vec::new();
+    let mut taken = HashSet::new();
+    for (number, entry) in entries.iter().enumerate() {
+        let place = layers.place("datasets").inside(number);
+        let (names, file) = match entry {
+            Entry::Builtin(name) if name.contains(['.', '/']) => {
+                return Err(place.error(format!("a file is written as {{ path = {name:?} }}")));
+            }
+            Entry::Builtin(name) => {
+                let names = builtin::expand(name).map_err(|error| place.locate(error))?;
+                (names.into_iter().map(str::to_owned).collect(), None)
+            }
+            Entry::File(source) => {
+                let name = source.name.clone().unwrap_or_else(|| stem(&source.path));
+                let path = layers.rebase("datasets", &source.path);
+                (vec![name], Some(Source { path, ..Source::clone(source) }))
+            }
+        };
+        for name in names {
+            place.require(taken.insert(name.clone()), || {
+                format!(
+                    "two data sets are named `{name}`; remove one, or give a file its own `name`"
+                )
+            })?;
+            wanted.push(Wanted { name, file: file.clone(), place: place.clone() });
+        }
+    }
+    Ok(wanted)
+}
+
+/// `loans` for both `loans.csv` and `loans.csv.gz`.
+pub fn stem(path: &Path) -> String {
+    let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let unpacked = if is_packed { &path.with_extension("") } else { path };
+    unpacked.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A source as results keep it. They hold no absolute paths.
+fn portable(source: &Source) -> Result<toml::Table> {
     let name = source.path.file_name().filter(|_| source.path.is_absolute());
-    Source { path: name.map_or_else(|| source.path.clone(), Into::into), ..source.clone() }
+    let path = name.map_or_else(|| source.path.clone(), Into::into);
+    let table = toml::Table::try_from(Source { path, ..source.clone() });
+    table.map_err(|cause| Error::Input(cause.to_string()))
+}
+
+/// Reads the data of a results folder again. `folder` is the one that its paths start from.
+pub fn reread(info: &DatasetInfo, folder: &Path) -> Result<Dataset> {
+    let source = info.file.clone().map(toml::Table::try_into::<Source>).transpose();
+    let source = source.map_err(|cause| Error::Input(cause.message().to_owned()))?;
+    read_dataset(&info.name, source.as_ref(), folder)
 }

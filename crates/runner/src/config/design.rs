@@ -60,7 +60,7 @@ fn require_enough(name: &str, count: usize, units: &str, folds: usize) -> Result
 /// Groups that mix several rare classes may allow no split that parts each of them.
 pub fn check_drawn_folds(plan: &Plan) -> Result<()> {
     for (number, info) in plan.experiment.datasets.iter().enumerate() {
-        if !matches!(info.design(), Design::GroupFolds { .. }) {
+        if !matches!(info.design, Design::GroupFolds { .. }) {
             continue;
         }
         let dataset = &plan.datasets[number];

@@ -1,5 +1,6 @@
 //! An experiment file's text, and errors that point into it.
 
+use crate::shipped;
 use base::{Error, Result, unknown};
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 const MOST_BYTES: u64 = 16 << 20;
 
+#[derive(Clone)]
 pub struct Document {
     /// Paths in the text are relative to this one's folder.
     pub path: PathBuf,
@@ -29,6 +31,18 @@ impl Document {
 
     pub fn new(path: &Path, text: String) -> Self {
         Self { path: path.to_owned(), text }
+    }
+
+    /// The file that `include` names here.
+    pub(super) fn beside(&self, path: &str) -> Result<Self> {
+        match shipped::file(path) {
+            Some(text) => Ok(Self::new(path.as_ref(), text?.to_owned())),
+            None => Self::read(&self.folder().join(path)),
+        }
+    }
+
+    pub(super) fn is_same_file(&self, other: &Self) -> bool {
+        self.path == other.path || base::files::is_same(&self.path, &other.path)
     }
 
     pub(crate) fn stem(&self) -> String {
@@ -105,7 +119,7 @@ impl Document {
 }
 
 /// Turns serde's "unknown field `x`, expected one of `a`, `b`" into a suggestion.
-fn reworded(message: &str) -> Error {
+pub(super) fn reworded(message: &str) -> Error {
     let suggestion = |(prefix, what): (&str, &str)| {
         let (name, expected) = message.strip_prefix(prefix)?.rsplit_once("`, expected ")?;
         Some(unknown(what, name, expected.split('`').skip(1).step_by(2)))

@@ -3,156 +3,167 @@
 pub mod datasets;
 mod design;
 mod document;
-pub mod methods;
+mod entry;
+mod illustration;
+mod layers;
+mod noise;
+mod pipelines;
+mod published;
 mod scaling;
+mod values;
 mod views;
 
 pub use document::Document;
+pub use illustration::{Chain, Illustration};
+pub use layers::{Include, Layers};
 pub use scaling::{ClassifierBudget, Scaling};
+pub use views::show_every_metric;
 
-use crate::Registry;
-use crate::engine::Plan;
+use crate::engine::{Plan, Problem};
 use base::{Result, Scale, limits};
 use itertools::Itertools;
-use methods::Role;
 use metrics::Metric;
-use records::{Experiment, Noise, NoiseKind, PlotKind, TableKind, Tuning, Validation, View};
+use pipeline::Registry;
+use pipelines::{Protocol, Reader};
+use records::{Experiment, Noise, PlotKind, Scoring, TableKind, Tuning, Validation, View};
 use serde::Deserialize;
 
+/// Any one file may leave anything out.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
+    #[expect(dead_code, reason = "`Layers` follows it")]
+    include: Option<Include>,
     title: Option<String>,
     seed: Option<i64>,
+    #[serde(default)]
     datasets: Vec<datasets::Entry>,
     metrics: Option<Vec<Metric>>,
     #[serde(default)]
     scale: Scale,
     #[serde(default)]
-    validation: Validation,
+    validation: Outer,
     #[serde(default)]
-    tuning: Tuning,
+    tuning: Inner,
     #[serde(default)]
     noise: Noise,
-    samplers: Vec<toml::Table>,
-    classifiers: Vec<toml::Table>,
+    #[serde(default)]
+    presets: toml::Table,
+    #[expect(dead_code, reason = "`Reader` takes them with their places")]
+    samplers: Option<Vec<toml::Table>>,
+    #[expect(dead_code, reason = "`Reader` takes them with their places")]
+    classifiers: Option<Vec<toml::Table>>,
+    pipelines: Option<Vec<toml::Table>>,
     tables: Option<Vec<View<TableKind>>>,
     plots: Option<Vec<View<PlotKind>>>,
+}
+
+/// `[validation]`.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Outer {
+    folds: usize,
+    repeats: usize,
+    scoring: Scoring,
+}
+
+impl Default for Outer {
+    fn default() -> Self {
+        Self { folds: 10, repeats: 10, scoring: Scoring::Pooled }
+    }
+}
+
+/// `[tuning]`.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Inner {
+    folds: usize,
+    metric: Option<Metric>,
+    budget: usize,
+}
+
+impl Default for Inner {
+    fn default() -> Self {
+        let Tuning { folds, budget, .. } = Tuning::default();
+        Self { folds, metric: None, budget }
+    }
 }
 
 /// Checks everything that can be checked before fitting, the cheapest first.
 pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Result<Plan> {
     scaling.check()?;
-    let file: File = document.parse()?;
-    let metrics =
-        file.metrics.unwrap_or(vec![Metric::AvAcc, Metric::Cba, Metric::Mgm, Metric::Cen]);
-    let lists = [
-        ("datasets", file.datasets.len(), limits::DATASETS),
-        ("samplers", file.samplers.len(), limits::METHODS),
-        ("classifiers", file.classifiers.len(), limits::METHODS),
-        ("metrics", metrics.len(), usize::MAX),
-        ("noise.levels", file.noise.levels.len(), limits::NOISE_LEVELS),
-    ];
-    for (place, length, most) in lists {
-        document.require(place, length > 0, || format!("`{place}` is empty"))?;
-        document.require(place, length <= most, || {
-            format!("`{place}` has {length} entries, past the limit of {most}")
-        })?;
-    }
-    document.require("metrics", metrics.iter().all_unique(), || {
-        "a metric is listed twice".to_owned()
-    })?;
-    document.require_within("validation.folds", file.validation.folds, 2, limits::ROWS)?;
-    document.require_within("validation.repeats", file.validation.repeats, 1, limits::REPEATS)?;
-    document.require_within("tuning.folds", file.tuning.folds, 2, limits::INNER_FOLDS)?;
-    document.require_within("tuning.budget", file.tuning.budget, 1, limits::BUDGET)?;
-    check_noise(document, &file.noise)?;
-    let samplers = methods::resolve(document, registry, Role::Sampler, &file.samplers)?;
-    let classifiers = methods::resolve(document, registry, Role::Classifier, &file.classifiers)?;
-    methods::check_overrides(document, registry, &samplers, &classifiers)?;
+    let (layers, file) = Layers::read::<File>(document)?;
+    let default_metrics = || vec![Metric::AvAcc, Metric::Cba, Metric::Mgm, Metric::Cen];
+    let metrics = file.metrics.clone().unwrap_or_else(default_metrics);
+    check_sizes(&layers, &file, &metrics)?;
+    noise::check(&layers, &file.noise)?;
 
-    let (datasets, data) = datasets::load(document, &file.datasets, file.validation.folds)?;
-    for dataset in &datasets {
-        let (name, classes) = (&dataset.name, dataset.classes.len());
-        document.require(
-            "noise.classes",
-            file.noise.classes.iter().all(|&limit| limit <= classes),
-            || format!("`{name}` has only {classes} classes"),
-        )?;
-        let fits = file.noise.matrix.is_empty() || file.noise.matrix.len() == classes;
-        document.require("noise.matrix", fits, || format!("`matrix` needs a row for each of the {classes} classes of `{name}`, in this order: {}", dataset.classes.join(", ")))?;
-    }
+    let tuning = Tuning {
+        folds: file.tuning.folds,
+        metric: file.tuning.metric.unwrap_or(metrics[0]),
+        budget: scaling.budget(file.tuning.budget),
+        ..Tuning::default()
+    };
+    let protocol = Protocol { scale: file.scale, scoring: file.validation.scoring, tuning };
+    let mut drafts = Reader::new(&layers, registry, &file.presets)?.pipelines(&protocol)?;
+    scaling.limit_budgets(&mut drafts)?;
+
+    let folds = file.validation.folds;
+    let (datasets, data) = datasets::load(&layers, &file.datasets, &scaling.dataset, folds)?;
+    noise::check_classes(&layers, &file.noise, &datasets)?;
     let mut experiment = Experiment {
         title: file.title.unwrap_or_else(|| document.stem()),
-        seed: file.seed.unwrap_or(1),
-        tuning: Tuning { metric: file.tuning.metric.or(Some(metrics[0])), ..file.tuning },
+        seed: scaling.seed.or(file.seed).unwrap_or(1),
         metrics,
         scale: file.scale,
-        validation: file.validation,
+        validation: Validation { folds, repeats: scaling.repeats(file.validation.repeats) },
         noise: file.noise,
         datasets,
-        samplers,
-        classifiers,
+        pipelines: drafts.iter().map(|draft| draft.pipeline.clone()).collect(),
         tables: Vec::new(),
         plots: Vec::new(),
     };
-    scaling.apply(&mut experiment)?;
-    views::resolve(document, &mut experiment, file.tables, file.plots)?;
-    let plan = Plan::new(experiment, data, registry, |place, error| document.at(place, error))?;
-    design::check_drawn_folds(&plan).map_err(|error| document.at("validation.folds", error))?;
+    let views = views::Resolver {
+        layers: &layers,
+        experiment: &experiment,
+        is_by_classifier: file.pipelines.is_none_or(|pipelines| pipelines.is_empty()),
+        is_narrowed: !scaling.dataset.is_empty(),
+    };
+    (experiment.tables, experiment.plots) = views.resolve(file.tables, file.plots)?;
+    show_every_metric(&mut experiment);
+
+    let plan = Plan::new(experiment, data, registry).map_err(|problem| match problem {
+        Problem::InPipeline(number, own) => {
+            drafts[number].stage_places[own.stage].locate(own.error)
+        }
+        Problem::TooLarge(error) => layers.place("validation").locate(error),
+    })?;
+    design::check_drawn_folds(&plan)
+        .map_err(|error| layers.place("validation.folds").locate(error))?;
     Ok(plan)
 }
 
-fn check_noise(document: &Document, noise: &Noise) -> Result<()> {
-    let require = |key: &str, holds: bool, message: &str| {
-        document.require(&format!("noise.{key}"), holds, || message.to_owned())
-    };
-    let is_gaussian = noise.kind == NoiseKind::Gaussian;
-    let in_range =
-        |level: &f64| level.is_sign_positive() && *level <= if is_gaussian { 100.0 } else { 1.0 };
-    require(
-        "levels",
-        noise.levels.iter().all(in_range),
-        if is_gaussian {
-            "`levels` run from 0 to 100 standard deviations"
-        } else {
-            "`levels` are shares from 0 to 1: write 0.05 for 5%"
-        },
+fn check_sizes(layers: &Layers, file: &File, metrics: &[Metric]) -> Result<()> {
+    let lists = [
+        ("datasets", file.datasets.len(), limits::DATASETS),
+        ("metrics", metrics.len(), usize::MAX),
+        ("noise.levels", file.noise.levels.len(), limits::NOISE_LEVELS),
+    ];
+    for (key, length, most) in lists {
+        let place = layers.place(key);
+        place.require(length > 0, || format!("`{key}` is missing or empty"))?;
+        place.require(length <= most, || {
+            format!("`{key}` has {length} entries, past the limit of {most}")
+        })?;
+    }
+    let is_distinct = metrics.iter().all_unique();
+    layers.place("metrics").require(is_distinct, || "a metric is listed twice".to_owned())?;
+    layers.place("validation.folds").require_within(file.validation.folds, 2, limits::ROWS)?;
+    layers.place("validation.repeats").require_within(
+        file.validation.repeats,
+        1,
+        limits::REPEATS,
     )?;
-    require(
-        "levels",
-        noise.levels.iter().map(|level| level.to_bits()).all_unique(),
-        "a level is listed twice",
-    )?;
-    require(
-        "classes",
-        noise.classes.iter().all_unique() && !noise.classes.contains(&0),
-        "`classes` takes distinct numbers of classes, from 1",
-    )?;
-    require(
-        "classes",
-        noise.classes.is_empty() || !is_gaussian,
-        "`classes` limits label noise, not Gaussian noise",
-    )?;
-    require(
-        "matrix",
-        noise.matrix.is_empty() != (noise.kind == NoiseKind::Class),
-        "`matrix` and kind = \"class\" go together",
-    )?;
-    let is_row = |row: &Vec<f64>| {
-        row.len() == noise.matrix.len() && row.iter().all(|weight| (0.0..=1e9).contains(weight))
-    };
-    require(
-        "matrix",
-        noise.matrix.iter().all(is_row),
-        "`matrix` must be square, with no negative weight",
-    )?;
-    let flips = |(class, row): (usize, &Vec<f64>)| {
-        row.iter().enumerate().any(|(other, &weight)| other != class && weight > 0.0)
-    };
-    require(
-        "matrix",
-        noise.matrix.is_empty() || noise.matrix.iter().enumerate().any(flips),
-        "`matrix` needs a weight off its diagonal",
-    )
+    layers.place("tuning.folds").require_within(file.tuning.folds, 2, limits::INNER_FOLDS)?;
+    layers.place("tuning.budget").require_within(file.tuning.budget, 1, limits::BUDGET)
 }

@@ -1,245 +1,252 @@
 //! `[[tables]]` and `[[plots]]`.
 
-use super::{Document, datasets};
-use base::{Error, Result, unknown};
-use data::{Source, builtin};
-use records::{Experiment, PlotKind, Published, TableKind, View};
+use super::layers::Place;
+use super::{Layers, published};
+use crate::note;
+use base::{Result, unknown};
+use itertools::Itertools;
+use records::{Experiment, Lineup, PlotKind, TableKind, View};
 use serde::Serialize;
 
-/// Fills in the default views, checks the others, and reads their published values.
-pub fn resolve(
-    document: &Document,
-    experiment: &mut Experiment,
-    tables: Option<Vec<View<TableKind>>>,
-    plots: Option<Vec<View<PlotKind>>>,
-) -> Result<()> {
-    let (several_sets, several_samplers) =
-        (experiment.datasets.len() > 1, experiment.ranked().len() > 1);
-    let default_tables = [
-        (TableKind::Scores, several_sets),
-        (TableKind::Means, true),
-        (TableKind::Tests, several_samplers),
-    ];
-    let default_plots = [
-        (PlotKind::CriticalDifference, several_sets && several_samplers),
-        (PlotKind::Intervals, !several_sets && experiment.samplers.len() > 1),
-        (PlotKind::Noise, experiment.noise.levels.len() > 1),
-        (PlotKind::NoisyClasses, experiment.noise.classes.len() > 1),
-    ];
-    let mut names = Vec::new();
-    experiment.tables = checked(
-        document,
-        experiment,
-        "tables",
-        tables.unwrap_or_else(|| defaults(experiment, &default_tables)),
-        &mut names,
-    )?;
-    experiment.plots = checked(
-        document,
-        experiment,
-        "plots",
-        plots.unwrap_or_else(|| defaults(experiment, &default_plots)),
-        &mut names,
-    )?;
+pub struct Resolver<'a> {
+    pub layers: &'a Layers,
+    pub experiment: &'a Experiment,
+    /// Whether a view that chooses no pipelines is drawn for each classifier, or once for all.
+    pub is_by_classifier: bool,
+    /// Whether the run has only some of the file's data sets.
+    pub is_narrowed: bool,
+}
 
-    for (number, table) in experiment.tables.iter().enumerate() {
-        let needs = match table.kind {
-            TableKind::Shaffer if !(several_sets && several_samplers) => {
-                "two data sets and two ranked samplers"
-            }
-            TableKind::Tests if !several_samplers => "two ranked samplers",
-            TableKind::Differences if experiment.samplers.len() < 2 => "two samplers",
-            _ => "",
-        };
-        document.require(&format!("tables.{number}.kind"), needs.is_empty(), || {
-            format!("this table needs at least {needs}")
-        })?;
-        if let Some(key) = unstated(experiment, table) {
-            let message = format!(
-                "this table is drawn for more than one {key}, and the published file does not say \
-                 which it holds; write `{key}=…` in the file's corner cell, or select one for the table"
-            );
-            return Err(document.at(&format!("tables.{number}.published"), Error::Input(message)));
+/// The least that a view has to show, in any of its lineups.
+struct Extent {
+    datasets: usize,
+    pipelines: usize,
+    ranked: usize,
+    limits_noise: bool,
+}
+
+trait Kind: Copy + Serialize {
+    const KEY: &str;
+    const NOUN: &str;
+
+    /// What it needs and `extent` lacks.
+    fn lack(self, extent: &Extent) -> Option<&'static str>;
+
+    fn name(self) -> String {
+        let name = serde_json::to_value(self).expect("a plain enum");
+        name.as_str().unwrap_or_default().to_owned()
+    }
+}
+
+impl Kind for TableKind {
+    const KEY: &str = "tables";
+    const NOUN: &str = "table";
+
+    fn lack(self, extent: &Extent) -> Option<&'static str> {
+        match self {
+            Self::Shaffer | Self::Tests if extent.ranked < 2 => Some("two ranked pipelines"),
+            Self::Shaffer if extent.datasets < 2 => Some("two data sets"),
+            Self::Differences if extent.pipelines < 2 => Some("two pipelines"),
+            _ => None,
         }
     }
-    for (number, plot) in experiment.plots.iter().enumerate() {
-        let needs = match plot.kind {
-            PlotKind::CriticalDifference if !(several_sets && several_samplers) => {
-                "two data sets and two ranked samplers"
+}
+
+impl Kind for PlotKind {
+    const KEY: &str = "plots";
+    const NOUN: &str = "plot";
+
+    fn lack(self, extent: &Extent) -> Option<&'static str> {
+        match self {
+            Self::CriticalDifference | Self::Wins if extent.ranked < 2 => {
+                Some("two ranked pipelines")
             }
-            PlotKind::Wins if !several_samplers => "two ranked samplers",
-            PlotKind::NoisyClasses if experiment.noise.classes.is_empty() => {
-                "one value of `classes` under [noise]"
+            Self::CriticalDifference if extent.datasets < 2 => Some("two data sets"),
+            Self::NoisyClasses if !extent.limits_noise => {
+                Some("one value of `classes` under [noise]")
             }
-            _ => "",
-        };
-        document.require(&format!("plots.{number}.kind"), needs.is_empty(), || {
-            format!("this plot needs at least {needs}")
-        })?;
+            _ => None,
+        }
     }
-    Ok(())
 }
 
-/// With many noise settings, a view of each would bury the rest, so defaults show the two ends.
-fn defaults<Kind: Copy + Serialize>(
-    experiment: &Experiment,
-    kinds: &[(Kind, bool)],
-) -> Vec<View<Kind>> {
-    let levels = &experiment.noise.levels;
-    let view = |&(kind, _): &(Kind, bool)| {
-        let spans_levels = kind_name(&kind).starts_with("nois");
-        let noise = if levels.len() > 2 && !spans_levels {
-            vec![levels[0], levels[levels.len() - 1]]
-        } else {
-            Vec::new()
-        };
-        View { noise, ..View::new(kind) }
-    };
-    kinds.iter().filter(|(_, applies)| *applies).map(view).collect()
-}
+type Views = (Vec<View<TableKind>>, Vec<View<PlotKind>>);
 
-fn kind_name(kind: &impl Serialize) -> String {
-    serde_json::to_value(kind)
-        .ok()
-        .and_then(|name| name.as_str().map(str::to_owned))
-        .unwrap_or_default()
-}
+impl Resolver<'_> {
+    /// Fills in the default views, checks the others, and reads their published values.
+    pub fn resolve(
+        &self,
+        tables: Option<Vec<View<TableKind>>>,
+        plots: Option<Vec<View<PlotKind>>>,
+    ) -> Result<Views> {
+        let mut names = Vec::new();
+        let tables = tables.unwrap_or_else(|| self.default_tables());
+        let tables = self.checked(tables, &mut names, published::check_scope)?;
+        let plots = plots.unwrap_or_else(|| self.default_plots());
+        Ok((tables, self.checked(plots, &mut names, |_, _| Ok(()))?))
+    }
 
-fn checked<Kind: Serialize>(
-    document: &Document,
-    experiment: &Experiment,
-    key: &str,
-    mut views: Vec<View<Kind>>,
-    names: &mut Vec<String>,
-) -> Result<Vec<View<Kind>>> {
-    for (number, view) in views.iter_mut().enumerate() {
-        let place = |field: &str| format!("{key}.{number}.{field}");
-        let among = |field: &str, what: &str, asked: Vec<String>, known: Vec<String>| match asked
-            .iter()
-            .find(|name| !known.contains(name))
-        {
-            Some(name) => Err(document.at(&place(field), unknown(what, name, &known))),
-            None => Ok(()),
-        };
-        let metric_names = |metrics: &[metrics::Metric]| {
-            metrics.iter().map(|metric| metric.name().to_owned()).collect()
-        };
-        let level_names = |levels: &[f64]| levels.iter().map(f64::to_string).collect();
-        among(
-            "metrics",
-            "metric of this experiment",
-            metric_names(&view.metrics),
-            metric_names(&experiment.metrics),
-        )?;
-        among(
-            "noise",
-            "noise level",
-            level_names(&view.noise),
-            level_names(&experiment.noise.levels),
-        )?;
-        among(
-            "classifiers",
-            "classifier label",
-            view.classifiers.clone(),
-            experiment.classifiers.iter().map(|method| method.label.clone()).collect(),
-        )?;
-        let ranked = experiment
-            .ranked()
-            .into_iter()
-            .map(|sampler| experiment.samplers[sampler].label.clone())
-            .collect();
-        among("reference", "ranked sampler", view.reference.iter().cloned().collect(), ranked)?;
-        let labels = experiment.samplers.iter().map(|method| method.label.clone()).collect();
-        among("pairs", "sampler label", view.pairs.concat(), labels)?;
-        let takes_pairs = kind_name(&view.kind) == kind_name(&TableKind::Differences);
-        document.require(&place("pairs"), takes_pairs || view.pairs.is_empty(), || {
+    fn default_tables(&self) -> Vec<View<TableKind>> {
+        let has_several_sets = self.experiment.datasets.len() > 1;
+        let kinds = has_several_sets.then_some(TableKind::Scores).into_iter();
+        let kinds = kinds.chain([TableKind::Means, TableKind::Tests]);
+        kinds.filter_map(|kind| self.default(kind, self.noise_ends())).collect()
+    }
+
+    fn default_plots(&self) -> Vec<View<PlotKind>> {
+        let Experiment { datasets, noise, .. } = self.experiment;
+        let intervals = self.default(PlotKind::Intervals, self.noise_ends());
+        let views = [
+            self.default(PlotKind::CriticalDifference, self.noise_ends()),
+            intervals.filter(|view| datasets.len() == 1 && self.extent(view).pipelines > 1),
+            self.default(PlotKind::Noise, Vec::new()).filter(|_| noise.levels.len() > 1),
+            self.default(PlotKind::NoisyClasses, Vec::new()).filter(|_| noise.classes.len() > 1),
+        ];
+        views.into_iter().flatten().collect()
+    }
+
+    /// With many noise levels, a view of each would bury the rest, so defaults show the two ends.
+    fn noise_ends(&self) -> Vec<f64> {
+        match self.experiment.noise.levels[..] {
+            [first, _, .., last] => vec![first, last],
+            _ => Vec::new(),
+        }
+    }
+
+    fn default<K: Kind>(&self, kind: K, noise: Vec<f64>) -> Option<View<K>> {
+        let mut view = View { noise, ..View::new(kind) };
+        self.choose_classifiers(&mut view);
+        kind.lack(&self.extent(&view)).is_none().then_some(view)
+    }
+
+    fn choose_classifiers<K>(&self, view: &mut View<K>) {
+        if self.is_by_classifier && view.classifiers.is_empty() && view.pipelines.is_empty() {
+            view.classifiers = self.experiment.classifier_labels().cloned().collect();
+        }
+    }
+
+    fn extent<K>(&self, view: &View<K>) -> Extent {
+        let lineups = Lineup::of_view(self.experiment, view);
+        Extent {
+            datasets: self.experiment.datasets.len(),
+            pipelines: lineups.iter().map(|own| own.pipelines.len()).min().unwrap_or(0),
+            ranked: lineups.iter().map(|own| own.ranked.len()).min().unwrap_or(0),
+            limits_noise: !self.experiment.noise.classes.is_empty(),
+        }
+    }
+
+    /// `names` are those that are taken, in lower case.
+    fn checked<K: Kind>(
+        &self,
+        views: Vec<View<K>>,
+        names: &mut Vec<String>,
+        check_published: fn(&Experiment, &View<K>) -> Result<()>,
+    ) -> Result<Vec<View<K>>> {
+        let mut kept = Vec::new();
+        for (number, mut view) in views.into_iter().enumerate() {
+            let place = self.layers.place(K::KEY).inside(number);
+            self.check_selection(&view, &place)?;
+            self.choose_classifiers(&mut view);
+            self.check_labels(&view, &place)?;
+            claim_name(&mut view, names, &place.inside("name"))?;
+            published::read(&mut view, self.layers.owner(K::KEY).folder())
+                .and_then(|()| check_published(self.experiment, &view))
+                .map_err(|error| place.inside("published").locate(error))?;
+            match view.kind.lack(&self.extent(&view)) {
+                None => kept.push(view),
+                Some(lack) if self.is_narrowed => {
+                    note!("the {} `{}` is skipped: it needs at least {lack}", K::NOUN, view.name);
+                }
+                Some(lack) => {
+                    let message = format!("this {} needs at least {lack}", K::NOUN);
+                    return Err(place.inside("kind").error(message));
+                }
+            }
+        }
+        Ok(kept)
+    }
+
+    /// What a view selects must be in the experiment.
+    fn check_selection<K>(&self, view: &View<K>, place: &Place) -> Result<()> {
+        fn among<T: ToString>(what: &str, asked: &[T], known: &[T], place: Place) -> Result<()> {
+            let known = known.iter().map(T::to_string).collect_vec();
+            match asked.iter().map(T::to_string).find(|name| !known.contains(name)) {
+                Some(name) => Err(place.locate(unknown(what, &name, &known))),
+                None => Ok(()),
+            }
+        }
+        let experiment = self.experiment;
+        let [asked, known] = [&view.metrics, &experiment.metrics]
+            .map(|metrics| metrics.iter().map(|metric| metric.name()).collect_vec());
+        among("metric of this experiment", &asked, &known, place.inside("metrics"))?;
+        among("noise level", &view.noise, &experiment.noise.levels, place.inside("noise"))?;
+        let classifiers = experiment.classifier_labels().cloned().collect_vec();
+        among("classifier label", &view.classifiers, &classifiers, place.inside("classifiers"))?;
+        let pipelines = experiment.pipelines.iter().map(|own| own.label.clone()).collect_vec();
+        among("pipeline label", &view.pipelines, &pipelines, place.inside("pipelines"))?;
+        place.inside("pipelines").require(self.extent(view).pipelines > 0, || {
+            "none of these pipelines has one of these classifiers".to_owned()
+        })
+    }
+
+    /// The labels that a view compares must be in each of its lineups.
+    fn check_labels<K: Kind>(&self, view: &View<K>, place: &Place) -> Result<()> {
+        let takes_pairs = view.kind.name() == TableKind::Differences.name();
+        place.inside("pairs").require(takes_pairs || view.pairs.is_empty(), || {
             "`pairs` belongs to a table of kind \"differences\"".to_owned()
         })?;
-
-        if view.name.is_empty() {
-            view.name = kind_name(&view.kind);
-        }
-        let is_plain = view.name.len() <= 80
-            && view.name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        document.require(&place("name"), is_plain, || {
-            "`name` names files, so it takes up to 80 letters, digits, - and _".to_owned()
-        })?;
-        document.require(&place("name"), !names.contains(&view.name.to_lowercase()), || {
-            format!("`{}` is taken; give this its own `name`", view.name)
-        })?;
-        names.push(view.name.to_lowercase());
-        if let Some(path) = view.published.take() {
-            let at_key = |error| document.at(&place("published"), error);
-            view.published_values = Some(read_published(document, &path).map_err(at_key)?);
-            read_scope(view)
-                .map_err(|error| at_key(error.at(format!("{path}: the corner cell"))))?;
-        }
-    }
-    Ok(views)
-}
-
-fn read_published(document: &Document, path: &str) -> Result<Published> {
-    let table = datasets::read_table(
-        &Source { path: path.into(), header: Some(1), ..Source::default() },
-        document.folder(),
-    )?;
-    let mut rows = vec![table.names.clone()];
-    for row in 0..table.rows() {
-        rows.push(
-            (0..table.names.len()).map(|column| table.cell(row, column).to_owned()).collect(),
-        );
-        let is_number = |cell: &str| cell.is_empty() || cell.parse().is_ok_and(f64::is_finite);
-        if let Some(column) =
-            (1..table.names.len()).find(|&column| !is_number(table.cell(row, column)))
-        {
-            base::refuse!(
-                "{path}: {}: published values must be plain numbers",
-                table.place(row, column)
-            );
-        }
-    }
-    Ok(rows)
-}
-
-/// Reads the corner cell of the published values, and spells out its suites of data sets.
-fn read_scope<Kind>(view: &mut View<Kind>) -> Result<()> {
-    let Some(rows) = &view.published_values else { return Ok(()) };
-    view.published_scope = rows[0][0].parse()?;
-    if let Some(datasets) = &mut view.published_scope.datasets {
-        for name in std::mem::take(datasets) {
-            if name.starts_with('@') {
-                datasets.extend(builtin::expand(&name)?.into_iter().map(str::to_owned));
-            } else {
-                datasets.push(name);
+        for lineup in Lineup::of_view(self.experiment, view) {
+            let find = |label: &str| lineup.find(self.experiment, label);
+            if let Some(label) = view.pairs.iter().flatten().find(|label| find(label).is_none()) {
+                let error = unknown("pipeline or sampler label", label, &lineup.labels);
+                return Err(place.inside("pairs").locate(error));
+            }
+            if let Some(label) = &view.reference
+                && find(label).is_none_or(|found| !lineup.ranked.contains(&found))
+            {
+                let ranked = lineup.ranked.iter().map(|&own| &lineup.labels[own]);
+                let error = unknown("ranked pipeline or sampler", label, ranked);
+                return Err(place.inside("reference").locate(error));
             }
         }
+        Ok(())
     }
+}
+
+fn claim_name<K: Kind>(view: &mut View<K>, names: &mut Vec<String>, place: &Place) -> Result<()> {
+    if view.name.is_empty() {
+        view.name = view.kind.name();
+    }
+    let name = &view.name;
+    let is_plain =
+        name.len() <= 80 && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    place.require(is_plain, || {
+        "`name` names files, so it takes up to 80 letters, digits, - and _".to_owned()
+    })?;
+    let is_free = !names.contains(&name.to_lowercase());
+    place.require(is_free, || format!("`{name}` is taken; give this its own `name`"))?;
+    names.push(name.to_lowercase());
     Ok(())
 }
 
-/// The key that a published file needs to tell which of a table's sheets it belongs to.
-fn unstated(experiment: &Experiment, table: &View<TableKind>) -> Option<&'static str> {
-    let has_sheets = matches!(table.kind, TableKind::Scores | TableKind::Tests);
-    if !has_sheets || table.published_values.is_none() {
-        return None;
+/// Adds a table of means for the metrics that no table shows.
+pub fn show_every_metric(experiment: &mut Experiment) {
+    let Experiment { metrics, tables, plots, .. } = experiment;
+    let shows =
+        |table: &View<_>, metric| table.metrics.is_empty() || table.metrics.contains(metric);
+    let unshown = metrics.iter().filter(|metric| !tables.iter().any(|table| shows(table, metric)));
+    let mut table = View { metrics: unshown.copied().collect(), ..View::new(TableKind::Means) };
+    if table.metrics.is_empty() {
+        return;
     }
-    let scope = &table.published_scope;
-    let metrics = if table.metrics.is_empty() { &experiment.metrics } else { &table.metrics };
-    let metrics = metrics.iter().filter(|&&metric| scope.has_metric(metric));
-    let classifiers = experiment.classifiers.iter().enumerate().filter(|(classifier, method)| {
-        (table.classifiers.is_empty() || table.classifiers.contains(&method.label))
-            && scope.has_classifier(experiment, *classifier)
-    });
-    let conditions = experiment.noise.conditions().into_iter().enumerate();
-    let conditions = conditions.filter(|(number, condition)| {
-        (table.noise.is_empty() || table.noise.contains(&condition.level))
-            && scope.has_noise(experiment, *number)
-    });
-    [
-        ("metric", metrics.count()),
-        ("classifier", classifiers.count()),
-        ("noise", conditions.count()),
-    ]
-    .into_iter()
-    .find_map(|(key, sheets)| (sheets > 1).then_some(key))
+    if let Some(first) = tables.first() {
+        table.classifiers.clone_from(&first.classifiers);
+        table.noise.clone_from(&first.noise);
+    }
+    let taken = tables.iter().map(|own| &own.name).chain(plots.iter().map(|own| &own.name));
+    let taken = taken.map(|name| name.to_lowercase()).collect_vec();
+    let mut names =
+        ["means".to_owned()].into_iter().chain((2..).map(|number| format!("means{number}")));
+    table.name = names.find(|name| !taken.contains(name)).expect("some name is free");
+    tables.push(table);
 }

@@ -1,196 +1,111 @@
-//! Gathers finished cells into the CSV files of a results folder, a series at a time.
+//! Turns finished cells into the rows of a results folder.
 
-use super::{Evaluator, Plan, Progress, Task};
-use base::{Error, Result};
+use super::{Plan, Store, predictions};
+use base::Result;
 use itertools::Itertools;
-use metrics::{Confusion, Evidence};
-use rayon::prelude::*;
-use records::sheets::{self, SEPARATOR, Writer};
+use metrics::{FoldResult, Metric};
+use pipeline::Candidate;
+use records::sheets::{
+    self, BlockRow, FoldRow, Repeat, SEPARATOR, Scores, SeriesName, Sheet, Writer,
+};
 use records::{Experiment, Outcome, SeriesId};
-use std::collections::BTreeMap;
 use std::path::Path;
-
-type Cell = std::result::Result<Outcome, String>;
 
 /// `experiment` is the plan's, possibly with fewer repeats. Returns a line per kind of failure.
 pub fn write_sheets(
     plan: &Plan,
     experiment: &Experiment,
-    progress: &mut Progress,
+    store: &mut Store,
     folder: &Path,
     with_predictions: bool,
 ) -> Result<Vec<String>> {
-    let create = |file| Writer::create(folder, file, experiment);
-    let (mut scores, mut folds, mut recalls) =
-        (create(sheets::SCORES)?, create(sheets::FOLDS)?, create(sheets::RECALLS)?);
-    let mut predictions = with_predictions.then(|| create(sheets::PREDICTIONS)).transpose()?;
-    let mut blocks = experiment.has_hold_out().then(|| create(sheets::BLOCKS)).transpose()?;
+    let mut writer = Writer::create(folder, experiment)?;
+    let create_predictions = || Sheet::create(folder, sheets::PREDICTIONS, experiment);
+    let mut predictions = with_predictions.then(create_predictions).transpose()?;
     let mut failures = Vec::new();
     for id in experiment.series() {
-        let series = SeriesWriter { plan, id, names: sheets::series_cells(experiment, id) };
-        let (mut pooled, mut errors) = (Confusion::default(), BTreeMap::<String, usize>::new());
-        for repeat in 0..experiment.repeats(id.classifier) {
-            let cell = |fold| {
-                let key = plan.key(Task::of(id, repeat, fold), id.classifier);
-                progress
-                    .failures
-                    .get(&key)
-                    .cloned()
-                    .map_or_else(|| progress.cache.get(key).map(Ok), |cause| Ok(Err(cause)))
-            };
-            let cells: Vec<Cell> =
-                (0..experiment.datasets[id.dataset].folds).map(cell).try_collect()?;
-            for (fold, cell) in cells.iter().enumerate() {
-                folds.row(&series.names, &series.fold_row(repeat, fold, cell))?;
-            }
-            if let (Some(blocks), [Ok(outcome)]) = (&mut blocks, &cells[..]) {
-                series.write_blocks(repeat, outcome, blocks)?;
-            }
-            if let Some(predictions) = &mut predictions {
-                series.write_predictions(repeat, &cells, predictions)?;
-            }
-            cells
-                .iter()
-                .filter_map(|cell| cell.as_ref().err())
-                .for_each(|cause| *errors.entry(cause.clone()).or_default() += 1);
-            let evidence: Vec<&Evidence> =
-                cells.iter().flatten().map(|outcome| &outcome.evidence).collect();
-            if evidence.len() == cells.len() {
-                pooled =
-                    Confusion::pool(evidence.iter().map(|fold| &fold.confusion).chain([&pooled]));
-                for &metric in &experiment.metrics {
-                    if let Some(score) = experiment.scoring(id.sampler).score(
-                        &evidence,
-                        metric,
-                        plan.datasets[id.dataset].positive,
-                    ) {
-                        scores.row(
-                            &series.names,
-                            &[repeat.to_string(), metric.name().to_owned(), score.to_string()],
-                        )?;
-                    }
-                }
-            }
+        let numbers = 0..experiment.repeats(id.pipeline);
+        let repeats: Vec<Repeat> = numbers.map(|own| store.repeat(plan, id, own)).try_collect()?;
+        writer.series(id, &repeats)?;
+        if let Some(sheet) = &mut predictions {
+            predictions::write(plan, id, &repeats, sheet)?;
         }
-        for (class, name) in
-            experiment.datasets[id.dataset].classes.iter().enumerate().filter(|_| errors.is_empty())
-        {
-            recalls.row(
-                &series.names,
-                &[name.clone(), pooled.recall(class).unwrap_or(0.0).to_string()],
-            )?;
+        let errors = repeats.iter().flat_map(|repeat| &repeat.folds).map(|fold| &fold.error);
+        for (count, cause) in errors.filter(|cause| !cause.is_empty()).sorted().dedup_with_count() {
+            failures.push(format!("{}: {count} cells: {cause}", SeriesName::of(experiment, id)));
         }
-        let [dataset, sampler, classifier, noise, _] = &series.names;
-        failures.extend(errors.iter().map(|(cause, count)| {
-            format!("{dataset}, {sampler}, {classifier}, noise {noise}: {count} cells: {cause}")
-        }));
     }
-    [scores, folds, recalls]
-        .into_iter()
-        .chain(blocks)
-        .chain(predictions)
-        .try_for_each(Writer::finish)?;
+    writer.finish()?;
+    predictions.map(Sheet::finish).transpose()?;
     Ok(failures)
 }
 
-struct SeriesWriter<'a> {
-    plan: &'a Plan,
-    id: SeriesId,
-    names: [String; 5],
+/// `outcomes` has each fold's, or why it failed.
+pub fn repeat_of(plan: &Plan, id: SeriesId, outcomes: &[Result<Outcome, String>]) -> Repeat {
+    let folds = outcomes.iter().map(|outcome| fold_row(plan, id, outcome)).collect();
+    let mut repeat = Repeat { folds, ..Repeat::default() };
+    let Ok(outcomes) = outcomes.iter().map(Result::as_ref).collect::<Result<Vec<_>, _>>() else {
+        return repeat;
+    };
+    let results = outcomes.iter().map(|outcome| &outcome.result).collect_vec();
+    let scoring = plan.experiment.pipelines[id.pipeline].scoring;
+    let positive = plan.datasets[id.dataset].positive;
+    repeat.scores = scores(plan, |metric| scoring.score(&results, metric, positive));
+    let block = |result: &FoldResult| BlockRow {
+        scores: scores(plan, |metric| result.score(metric, positive)),
+        confusion: result.confusion.clone(),
+    };
+    repeat.blocks = outcomes.iter().flat_map(|own| &own.without_block).map(block).collect();
+    repeat
 }
 
-impl SeriesWriter<'_> {
-    /// A cell per metric, empty where there is no score.
-    fn score_cells(&self, evidence: Option<&Evidence>) -> Vec<String> {
-        let positive = self.plan.datasets[self.id.dataset].positive;
-        let cell = |&metric| Some(evidence?.score(metric, positive)?.to_string());
-        self.plan.experiment.metrics.iter().map(cell).map(Option::unwrap_or_default).collect()
-    }
+fn scores(plan: &Plan, score: impl Fn(Metric) -> Option<f64>) -> Scores {
+    plan.experiment.metrics.iter().filter_map(|&metric| Some((metric, score(metric)?))).collect()
+}
 
-    fn write_blocks(&self, repeat: usize, outcome: &Outcome, writer: &mut Writer) -> Result<()> {
-        for (block, evidence) in outcome.without_block.iter().enumerate() {
-            let mut row = vec![repeat.to_string(), block.to_string()];
-            row.extend(self.score_cells(Some(evidence)));
-            writer.row(&self.names, &row)?;
-        }
-        Ok(())
+pub(super) fn fold_row(plan: &Plan, id: SeriesId, outcome: &Result<Outcome, String>) -> FoldRow {
+    let Outcome { chosen, result, before, after, fallbacks, .. } = match outcome {
+        Ok(outcome) => outcome,
+        // An empty cell would read as no error.
+        Err(cause) if cause.is_empty() => return failed("no cause was given"),
+        Err(cause) => return failed(cause),
+    };
+    let dataset = &plan.datasets[id.dataset];
+    let search = plan.search(id.pipeline);
+    let &(branch, classifier) = chosen;
+    let describe = |(class, what): &(Option<usize>, String)| {
+        let class = class.map(|class| format!("class {}: ", dataset.classes[class]));
+        (class.unwrap_or_default() + what).replace(SEPARATOR, ", ")
+    };
+    FoldRow {
+        scores: scores(plan, |metric| result.score(metric, dataset.positive)),
+        sampler_parameters: search.sampler_parameters(Candidate { branch, classifier }),
+        classifier_parameters: search.classifier_parameters(Candidate { branch, classifier }),
+        counts_before: before.iter().join(" "),
+        counts_after: after.iter().join(" "),
+        confusion: result.confusion.clone(),
+        fallbacks: fallbacks.iter().map(describe).join(SEPARATOR),
+        error: String::new(),
     }
+}
 
-    fn fold_row(&self, repeat: usize, fold: usize, cell: &Cell) -> Vec<String> {
-        let (Self { plan, id, .. }, dataset) = (self, &self.plan.datasets[self.id.dataset]);
-        let mut row = vec![repeat.to_string(), fold.to_string()];
-        row.extend(self.score_cells(cell.as_ref().ok().map(|outcome| &outcome.evidence)));
-        let mut details: [String; 7] = Default::default();
-        match cell {
-            Err(cause) => details[6].clone_from(cause),
-            Ok(Outcome { chosen, evidence, before, after, fallbacks, .. }) => {
-                let sampler = &plan.samplers[id.sampler];
-                let describe = |(class, what): &(Option<usize>, String)| {
-                    class
-                        .map_or(what.clone(), |class| {
-                            format!("class {}: {what}", dataset.classes[class])
-                        })
-                        .replace(SEPARATOR, ", ")
-                };
-                details[0]
-                    .clone_from(&sampler.candidates[sampler.tried[id.classifier][chosen.0]].shown);
-                details[1].clone_from(&plan.classifiers[id.classifier].shown[chosen.1]);
-                (details[2], details[3]) = (before.iter().join(" "), after.iter().join(" "));
-                details[4] = evidence.confusion.to_string();
-                details[5] = fallbacks.iter().map(describe).join(SEPARATOR);
-            }
-        }
-        row.extend(details);
-        row
-    }
+fn failed(cause: &str) -> FoldRow {
+    FoldRow { error: cause.to_owned(), ..FoldRow::default() }
+}
 
-    /// Predictions are too large to cache for every run, so the chosen candidates are fitted again.
-    fn write_predictions(&self, repeat: usize, cells: &[Cell], writer: &mut Writer) -> Result<()> {
-        let (Self { plan, id, .. }, dataset) = (self, &self.plan.datasets[self.id.dataset]);
-        let refit = |(fold, cell): (usize, &Cell)| {
-            let (outcome, evaluator) =
-                (cell.as_ref().ok()?, Evaluator::new(plan, Task::of(*id, repeat, fold)));
-            let prediction = evaluator.refit(id.classifier, outcome).and_then(|prediction| {
-                let truth: Vec<usize> =
-                    evaluator.fold.test_rows.iter().map(|&row| dataset.labels[row]).collect();
-                let is_same =
-                    Confusion::new(&truth, &prediction.labels) == outcome.evidence.confusion;
-                is_same.then_some(prediction).ok_or_else(|| {
-                    Error::Failed(
-                        "a second fit predicts differently, so a method ignores its seed"
-                            .to_owned(),
-                    )
-                })
-            });
-            Some(
-                prediction
-                    .map(|prediction| (fold, evaluator.fold.test_rows, prediction))
-                    .map_err(|error| error.at(self.names[..3].join(", "))),
-            )
+/// How stored scores differ from computed ones, by these metrics.
+pub fn differences(metrics: &[Metric], stored: &Scores, computed: &Scores) -> Vec<String> {
+    let difference = |metric: &Metric| {
+        // A Python method's class scores come from the platform's maths.
+        let tolerance = if metric.needs_scores() { 1e-9 } else { 0.0 };
+        let values = [stored.get(metric), computed.get(metric)];
+        let agree = match values {
+            [Some(stored), Some(computed)] => (stored - computed).abs() <= tolerance,
+            [stored, computed] => stored == computed,
         };
-        let columns: Vec<Option<usize>> = sheets::all_classes(&plan.experiment)
-            .into_iter()
-            .map(|class| dataset.classes.binary_search(class).ok())
-            .collect();
-        for (fold, rows, prediction) in
-            cells.par_iter().enumerate().filter_map(refit).collect::<Result<Vec<_>>>()?
-        {
-            for ((row, &label), scores) in
-                rows.into_iter().zip(&prediction.labels).zip(prediction.scores.iter())
-            {
-                let mut cells = vec![
-                    repeat.to_string(),
-                    fold.to_string(),
-                    row.to_string(),
-                    dataset.classes[dataset.labels[row]].clone(),
-                    dataset.classes[label].clone(),
-                ];
-                cells.extend(columns.iter().map(|class| {
-                    class.map(|class| format!("{:?}", scores[class])).unwrap_or_default()
-                }));
-                writer.row(&self.names, &cells)?;
-            }
-        }
-        Ok(())
-    }
+        let [stored, computed] = values.map(|own| own.map_or("missing".into(), f64::to_string));
+        (!agree)
+            .then(|| format!("{} is stored as {stored} but computes to {computed}", metric.name()))
+    };
+    metrics.iter().filter_map(difference).collect()
 }

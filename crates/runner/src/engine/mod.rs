@@ -1,20 +1,27 @@
-//! Nested cross-validation, knowing no algorithm by name.
+//! The outer cross-validation, knowing no algorithm by name.
 //!
-//! A *cell* is one sampler and one classifier on one outer fold under one noise setting. A *task*
-//! is the cells that differ only in their classifier, and so share their resampled sets.
+//! A *cell* is one pipeline on one outer fold under one noise setting. A *task* is the cells of
+//! pipelines that begin alike, and so share work.
 
 mod collect;
 mod estimate;
 mod evaluate;
 mod execute;
 mod jackknife;
+mod keys;
+mod outer_fold;
 mod plan;
-mod search;
-mod split;
+mod predictions;
+mod reuse;
+mod shards;
+mod store;
 
-pub use collect::write_sheets;
+pub use collect::{differences, repeat_of, write_sheets};
 pub use estimate::estimate_seconds;
-pub use evaluate::Evaluator;
-pub use execute::{Progress, execute};
-pub use plan::{Plan, Shard, Task};
-pub use search::SamplerSearch;
+pub use evaluate::evaluate;
+pub use execute::execute;
+pub use keys::VERSION;
+pub use plan::{Cell, Plan, Problem, Task};
+pub use reuse::Offer;
+pub use shards::Shard;
+pub use store::Store;

@@ -1,13 +1,8 @@
-//! Methods by name, and their parts of cache keys.
-
-mod code;
-mod fingerprint;
-mod probe;
+//! Methods by name.
 
 use base::params::About;
 use base::{Result, refuse, unknown};
 use classifiers::{Classifier, ClassifierEntry};
-use records::Key;
 use samplers::{Sampler, SamplerEntry};
 use std::sync::Arc;
 
@@ -90,12 +85,8 @@ impl Registry {
         Ok(self.foreign.as_deref().filter(|_| name.contains(':')))
     }
 
-    /// A method's part of a cache key. The first call for a method runs it on a few rows.
-    pub(crate) fn fingerprint(&self, method: &About) -> Key {
-        fingerprint::fingerprint(self, method, fingerprint::BUILT_IN)
-    }
-
-    fn abouts(&self) -> impl Iterator<Item = &About> {
+    /// Those of the methods that are written in Rust.
+    pub fn abouts(&self) -> impl Iterator<Item = &About> {
         let samplers = self.samplers.iter().map(|entry| &entry.about);
         samplers.chain(self.classifiers.iter().map(|entry| &entry.about))
     }

@@ -1,8 +1,9 @@
 //! A method's part of a cache key: its code, and a probe of its output.
 
 use super::code::Code;
-use super::{Registry, probe};
+use super::probe;
 use base::params::About;
+use pipeline::Registry;
 use records::Key;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{LazyLock, Mutex};
@@ -125,6 +126,16 @@ mod tests {
         registry.abouts().map(|about| fingerprint(registry, about, files)).collect()
     }
 
+    trait Fingerprint {
+        fn fingerprint(&self, method: &About) -> Key;
+    }
+
+    impl Fingerprint for Registry {
+        fn fingerprint(&self, method: &About) -> Key {
+            fingerprint(self, method, BUILT_IN)
+        }
+    }
+
     type Edit = fn(&str) -> String;
 
     /// The methods whose keys change if these files under the samplers' `methods/` are edited or added.
@@ -243,7 +254,7 @@ mod tests {
         UnsteadyAgain: || Ok(CALLS.fetch_add(1, Ordering::Relaxed) as f64),
     }
 
-    fn key_of<S: Sampler>(source: impl crate::registry::Source) -> Key {
+    fn key_of<S: Sampler>(source: impl pipeline::Source) -> Key {
         let registry = Registry::builtin().with_sampler::<S>(source);
         registry.fingerprint(&registry.sampler("scaled").unwrap().about)
     }

@@ -3,8 +3,11 @@
 
 use base::params::{About, Kind, Settings};
 use base::progress::catch_panic;
-use base::{Labelled, Matrix, Result, Seed};
-use classifiers::ClassifierEntry;
+use base::{Labelled, Matrix, Result, Scale, Seed};
+use classifiers::{ClassifierEntry, Fit};
+use data::{Encoder, Training};
+use metrics::{FoldResult, Metric};
+use noise::Flips;
 use records::Key;
 use samplers::{SamplerEntry, Train};
 
@@ -25,10 +28,36 @@ pub fn classifier(entry: &ClassifierEntry) -> Key {
     let train = rows("training");
     let test = rows("test");
     probe(&entry.about, |settings| {
-        let candidates = std::slice::from_ref(settings);
-        let prediction = entry.predict_all(candidates, &train, &test.x, Seed(1)).remove(0)?;
+        let prediction = entry.fit(settings, Fit::new(&train, Seed(1)))?.predict(&test.x)?;
         Ok(bytes_of(&prediction.scores, &prediction.labels))
     })
+}
+
+/// The same for what surrounds the methods: folds, noise, encoding and metrics.
+pub fn protocol() -> Key {
+    let dataset = data::builtin::load("lymphography").expect("a built-in set");
+    let classes = dataset.classes.len();
+    let (rows, _) = data::folds::split(&data::folds::outer(&dataset, 3, Seed(1)), 0);
+    let training = Training::new(&dataset, &rows, Seed(1));
+    let truth = training.labels_of(&rows);
+    let mut noisy = truth.clone();
+    let mut rng = Seed(1).rng();
+    noise::flip_labels(&mut noisy, classes, 0.3, None, Flips::Uniform, &mut rng);
+
+    let mut bytes = Vec::new();
+    for scale in [Scale::MinMax, Scale::Standard, Scale::Robust] {
+        bytes.extend(bytes_of(&Encoder::learn(&training, scale).1, &noisy));
+    }
+    let scores: Vec<f64> = (0..classes * rows.len()).map(|_| rng.unit()).collect();
+    let result = FoldResult::new(&truth, &noisy, &scores, None, Metric::ALL);
+    // By name, so that a new metric of labels changes no key.
+    for metric in
+        [Metric::AvAcc, Metric::Cba, Metric::Mgm, Metric::Cen, Metric::FMeasure, Metric::Mcc]
+    {
+        bytes.extend(format!("{:?}", result.score(metric, None)).bytes());
+    }
+    bytes.extend(format!("{:?}", result.from_scores).bytes());
+    Key::of(bytes)
 }
 
 fn probe(about: &About, output: impl Fn(&Settings) -> Result<Vec<u8>>) -> Key {
@@ -101,9 +130,8 @@ mod tests {
             assert!(outputs.insert(bytes_of(&output.data.x, &output.data.y)), "{name}");
         }
         for entry in &registry.classifiers {
-            let mut predictions =
-                entry.predict_all(&[entry.about.defaults()], &data, &data.x, Seed(1));
-            let labels = predictions.remove(0).unwrap().labels;
+            let model = entry.fit(&entry.about.defaults(), Fit::new(&data, Seed(1))).unwrap();
+            let labels = model.predict(&data.x).unwrap().labels;
             assert!((0..3).all(|class| labels.contains(&class)), "{}", entry.about.name);
         }
     }

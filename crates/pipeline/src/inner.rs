@@ -1,0 +1,59 @@
+//! The inner folds of the training rows.
+
+use base::{Labelled, Matrix, Scale, Seed};
+use data::{Encoder, Training, folds};
+
+/// Rows to train on, and rows to judge that by.
+pub struct InnerFold {
+    pub train: Vec<usize>,
+    pub test: Vec<usize>,
+    pub seed: Seed,
+}
+
+/// An inner fold, encoded and scaled.
+pub struct Split {
+    pub train: Labelled,
+    pub test: Matrix,
+    pub truth: Vec<usize>,
+    pub seed: Seed,
+}
+
+impl InnerFold {
+    /// There may be fewer than `count`, if there are too few rows or groups.
+    pub fn all(training: &Training, count: usize) -> Vec<Self> {
+        let fold_of = training.assign_folds(count, training.seed.child("folds", 0));
+        let rows = |places: Vec<usize>| places.into_iter().map(|own| training.rows[own]).collect();
+        let fold = |number: usize| {
+            let (train, test) = folds::split(&fold_of, number);
+            Self {
+                train: rows(train),
+                test: rows(test),
+                seed: training.seed.child("inner", number),
+            }
+        };
+        (0..count)
+            .map(fold)
+            .filter(|fold| !fold.train.is_empty() && !fold.test.is_empty())
+            .collect()
+    }
+
+    pub fn training<'a>(&'a self, outer: &Training<'a>) -> Training<'a> {
+        Training { rows: &self.train, seed: self.seed, is_fold: true, ..*outer }
+    }
+
+    pub fn split(&self, outer: &Training, scale: Scale) -> Split {
+        let (encoder, train) = encode(&self.training(outer), scale);
+        Split {
+            train,
+            test: encoder.encode(outer.values, &self.test),
+            truth: outer.labels_of(&self.test),
+            seed: self.seed,
+        }
+    }
+}
+
+pub fn encode(training: &Training, scale: Scale) -> (Encoder, Labelled) {
+    let (encoder, x) = Encoder::learn(training, scale);
+    let y = training.labels_of(training.rows);
+    (encoder, Labelled { x, y, classes: training.dataset.classes.len() })
+}

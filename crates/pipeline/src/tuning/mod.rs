@@ -1,0 +1,86 @@
+//! Chooses each pipeline's best candidate on the inner folds.
+//!
+//! The choice is always that of trying every candidate on every fold. Work is spared where that
+//! cannot change it: [`race`] drops candidates that can no longer win, and [`trials`] fits each
+//! distinct training set once.
+
+mod race;
+#[cfg(test)]
+mod tests;
+mod trials;
+
+use crate::inner::InnerFold;
+use crate::set::Member;
+use crate::{Candidate, Fallback, Training};
+use base::Result;
+use base::progress::Task;
+use itertools::Itertools;
+use race::Race;
+use trials::Trials;
+
+/// Inner folds are held side by side while their encoded values are within this, which is 128 MiB.
+const MOST_HELD_VALUES: usize = 1 << 24;
+
+#[derive(Default)]
+pub struct Choice {
+    pub chosen: Candidate,
+    pub fallbacks: Vec<Fallback>,
+}
+
+impl Choice {
+    /// All that there is to report, each thing once, given the fallbacks of the final fit.
+    pub fn fallbacks_after(self, in_final_fit: &[samplers::Fallback]) -> Vec<Fallback> {
+        let mut all = in_final_fit.iter().cloned().map(Fallback::Sampler).collect_vec();
+        for fallback in self.fallbacks {
+            let recurred =
+                matches!(&fallback, Fallback::InnerFold(own) if in_final_fit.contains(own));
+            if !recurred && !all.contains(&fallback) {
+                all.push(fallback);
+            }
+        }
+        all
+    }
+}
+
+pub fn choose(members: &[&Member], training: &Training) -> Vec<Result<Choice>> {
+    let tuned = members.iter().copied().filter(|member| member.search.is_tuned()).collect_vec();
+    let mut winners = run_races(&tuned, training).into_iter();
+    let choice = |member: &&Member| match member.search.is_tuned() {
+        true => winners.next().expect("a race for each"),
+        false => Ok(Choice::default()),
+    };
+    members.iter().map(choice).collect()
+}
+
+fn run_races(members: &[&Member], training: &Training) -> Vec<Result<Choice>> {
+    let Some(first) = members.first() else { return Vec::new() };
+    let pipeline = &first.search.pipeline;
+    let folds = InnerFold::all(training, pipeline.tuning.folds);
+    let truths = folds.iter().map(|fold| training.labels_of(&fold.test)).collect_vec();
+    let positive = training.dataset.positive;
+    let mut races = members.iter().map(|member| Race::new(member, &truths, positive)).collect_vec();
+
+    let branches: usize = members.iter().map(|member| member.work.len()).sum();
+    let task = Task::start("tuning", branches * folds.len());
+    let width = training.dataset.encoded_width();
+    let holds_all = folds.len() * training.rows.len() * width <= MOST_HELD_VALUES;
+    let held = if holds_all { folds.len().max(1) } else { 1 };
+    for (window, folds) in folds.chunks(held).enumerate() {
+        let splits = folds.iter().map(|fold| fold.split(training, pipeline.scale)).collect_vec();
+        let mut trials = (window * held..)
+            .zip(&splits)
+            .map(|(fold, split)| Trials::new(fold, split, positive, branches > 1))
+            .collect_vec();
+        for current in 0..trials.len() {
+            let everyone =
+                races.iter().map(|race| (0..race.member.work.len()).collect()).collect_vec();
+            trials[current].run(&mut races, &everyone, &task);
+            // Nobody can be dropped until somebody has finished, so the leaders run ahead.
+            let leaders = races.iter().map(|race| Vec::from_iter(race.leader())).collect_vec();
+            for later in &mut trials[current + 1..] {
+                later.run(&mut races, &leaders, &Task::start("tuning", 0));
+            }
+        }
+    }
+    races.into_iter().map(Race::finish).collect()
+}

@@ -1,0 +1,50 @@
+//! Cache keys: a hash of everything that a cell's result depends on, and of nothing else.
+//!
+//! The code's part has three sources. A method's [`fingerprint`] follows its own code. Probes
+//! follow what that code and the shared code really output, on a few rows. [`VERSION`] covers the
+//! rest, and a test of recorded scores says when it must go up.
+
+mod code;
+mod fingerprint;
+mod probe;
+#[cfg(test)]
+mod recorded;
+
+use fingerprint::BUILT_IN;
+use itertools::Itertools;
+use pipeline::{Registry, Search};
+use records::{Experiment, Key, NoiseKind, SeriesId};
+use std::sync::LazyLock;
+
+/// Raise it when shared code or a dependency moves a score.
+pub const VERSION: u32 = 2;
+
+/// Labels, limits on repeats and candidates that are never tried are no part of it.
+pub fn pipeline(search: &Search, registry: &Registry) -> Key {
+    static PROTOCOL: LazyLock<Key> = LazyLock::new(probe::protocol);
+    let pipeline = &search.pipeline;
+    let abouts = search.samplers.iter().map(|entry| &entry.about).chain([&search.classifier.about]);
+    let code = abouts.map(|about| fingerprint::fingerprint(registry, about, BUILT_IN)).join(" ");
+    let tuning = (pipeline.tuning.folds, pipeline.tuning.metric, pipeline.scoring);
+    let tuning = search.is_tuned().then_some(tuning);
+    let mut text = format!("{VERSION} {} {code} {:?} {tuning:?}", *PROTOCOL, pipeline.scale);
+    for alike in search.branches.chunk_by(|a, b| a.classifiers == b.classifiers) {
+        let samplers = alike.iter().map(|branch| &branch.samplers).collect_vec();
+        text += &format!(" {samplers:?} {:?}", alike[0].classifiers);
+    }
+    Key::of(text)
+}
+
+pub fn series(experiment: &Experiment, id: SeriesId, pipeline: Key) -> Key {
+    let Experiment { seed, noise, scale, .. } = experiment;
+    let dataset = &experiment.datasets[id.dataset];
+    let condition = noise.conditions()[id.condition];
+    // Noise near the border is drawn in the experiment's scale, whatever the pipeline's is.
+    let scale = (noise.kind == NoiseKind::Feature).then_some(scale);
+    let noise = (condition.level > 0.0).then_some((condition, noise.kind, &noise.matrix, scale));
+    Key::of(format!("{pipeline} {seed} {noise:?} {} {}", dataset.checksum, dataset.folds))
+}
+
+pub fn cell(series: Key, repeat: usize, fold: usize) -> Key {
+    Key::of(format!("{series} {repeat} {fold}"))
+}
