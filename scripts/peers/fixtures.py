@@ -21,8 +21,10 @@ from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import TargetEncoder
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
@@ -177,9 +179,29 @@ def significance() -> Iterator[Case]:
         yield {"test": "combined-f", "values": values, "statistic": statistic, "p": p}
 
 
+def target_encoding() -> Iterator[Case]:
+    rng = np.random.default_rng(1)
+    trained = 60
+    for classes in [2, 3]:
+        # "?" is a missing value, and only a tested row has level "z".
+        x = rng.choice(list("abcdef?"), (75, 2), p=[0.4, 0.2, 0.15, 0.1, 0.03, 0.02, 0.1])
+        x[-1, 0] = "z"
+        y = rng.integers(classes, size=len(x))
+        encoder = TargetEncoder(smooth=20, cv=PredefinedSplit(np.arange(trained) % 5))
+        cross_fitted = encoder.fit_transform(x[:trained], y[:trained])
+        lines = (f"{a},{b},k{label}\n" for (a, b), label in zip(x, y, strict=True))
+        yield {
+            "csv": "first,second,y\n" + "".join(lines),
+            "trained": trained,
+            "cross_fitted": cross_fitted.round(10).ravel().tolist(),
+            "tested": encoder.transform(x[trained:]).round(10).ravel().tolist(),
+        }
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     for crate, name, cases in [
+        ("data", "target-encoding", target_encoding),
         ("metrics", "peers", scores),
         ("stats", "peers", significance),
         ("samplers", "peers", resampling_steps),

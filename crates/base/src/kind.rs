@@ -21,8 +21,12 @@ impl NumberKind {
     /// The narrowest kind that holds all of `values`. NaN stands for a missing value.
     pub fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
         let known = values.filter(|value| !value.is_nan());
-        let least = known.clone().fold(f64::INFINITY, f64::min);
-        let most = known.clone().fold(f64::NEG_INFINITY, f64::max);
+        let mut least = f64::INFINITY;
+        let mut most = f64::NEG_INFINITY;
+        for value in known.clone() {
+            least = if value < least { value } else { least };
+            most = if value > most { value } else { most };
+        }
         if least < most && known.clone().all(|value| value == least || value == most) {
             Self::TwoValued { low: least, high: most }
         } else if least <= most && known.clone().all(|value| value.fract() == 0.0) {

@@ -33,7 +33,7 @@ pub fn available() -> u64 {
     // The container's own count of free memory leaves out its file cache, which gives way.
     let container =
         system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    let own = address_space().map(|limit| limit.saturating_sub(address_space_taken(&mut system)));
+    let own = address_space().map(|limit| room_within(limit, &mut system));
     container.into_iter().chain(own).fold(machine, u64::min)
 }
 
@@ -48,16 +48,19 @@ fn address_space() -> Option<u64> {
     None
 }
 
-/// The process's virtual size would count what the allocator has reserved and will hand out again.
-fn address_space_taken(system: &mut System) -> u64 {
-    /// Code, stacks and the allocator's gaps.
-    const NOT_RESIDENT: u64 = 100_000_000;
+/// What is usable under a limit on address space. The process's virtual size cannot tell, since it
+/// counts what the allocator has reserved and will hand out again.
+fn room_within(limit: u64, system: &mut System) -> u64 {
+    const CODE_AND_STACKS: u64 = 100_000_000;
+    /// The allocator reserves up to this much at a time, and a large buffer may not fit in the gaps.
+    const ARENA: u64 = 1 << 30;
     let resident = sysinfo::get_current_pid().ok().and_then(|pid| {
         let memory = ProcessRefreshKind::nothing().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
         system.process(pid).map(sysinfo::Process::memory)
     });
-    resident.unwrap_or(0) + NOT_RESIDENT
+    let left = limit.saturating_sub(resident.unwrap_or(0) + CODE_AND_STACKS);
+    left - ARENA.min(left / 2)
 }
 
 /// As in `870 MB` or `2.9 GB`.

@@ -17,15 +17,26 @@ const WINDOW: usize = 3;
 /// first bound under which the table has far more of them than chance explains is used.
 const BOUNDS: [f64; 3] = [0.5, 1e-2, 1e-4];
 
+/// 2⁶⁴ over the golden ratio, as in Fibonacci hashing.
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The sets of rows with equal features, whatever their labels, that chance does not explain.
 pub fn find(features: &[Feature], values: &Matrix) -> Vec<Vec<usize>> {
     let bits = |row: usize| values.row(row).iter().map(|value| value.to_bits());
-    let mut sorted = values.all_rows();
-    sorted.par_sort_by(|&a, &b| bits(a).cmp(bits(b)));
-    let sets: Vec<&[usize]> = sorted.chunk_by(|&a, &b| bits(a).eq(bits(b))).collect();
-    if sets.len() == values.rows() {
+    // Any fixed order brings equal rows together, and one by a hash seldom has to fetch the rows.
+    let mix = |hash: u64, bits: u64| (hash.rotate_left(29) ^ bits).wrapping_mul(MULTIPLIER);
+    let hashed = (0..values.rows()).into_par_iter().map(|row| (bits(row).fold(0, mix), row));
+    let mut hashed: Vec<(u64, usize)> = hashed.collect();
+    let order = |&(hash, row): &(u64, usize), &(other_hash, other): &(u64, usize)| {
+        hash.cmp(&other_hash).then_with(|| bits(row).cmp(bits(other)))
+    };
+    hashed.par_sort_by(order);
+    let sets = || hashed.chunk_by(|a, b| order(a, b).is_eq());
+    if sets().count() == values.rows() {
         return Vec::new();
     }
+    let sets: Vec<Vec<usize>> =
+        sets().map(|set| set.iter().map(|&(_, row)| row).collect()).collect();
     // Per distinct row, the equal rows to be expected if the columns were independent.
     let mut expected = vec![sets.len() as f64; sets.len()];
     for column in features.iter().positions(|feature| feature.kind != ColumnKind::Category) {

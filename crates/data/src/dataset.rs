@@ -1,5 +1,6 @@
 use crate::{ColumnKind, Feature};
 use base::Matrix;
+use rayon::prelude::*;
 
 /// Typed columns, not yet imputed, encoded or scaled.
 #[derive(Debug, Clone)]
@@ -94,12 +95,11 @@ impl Dataset {
             if known.len() < 10 {
                 return false;
             }
-            known.sort_unstable_by(f64::total_cmp);
-            let range = |trimmed: usize| known[known.len() - 1 - trimmed] - known[trimmed];
-            let middle = range(known.len().div_ceil(20));
-            middle > 0.0 && range(0) > MOST_STRETCH * middle
+            let trimmed = known.len().div_ceil(20);
+            let middle = trimmed_range(&mut known, trimmed);
+            middle > 0.0 && trimmed_range(&mut known, 0) > MOST_STRETCH * middle
         };
-        let features = self.features.iter().enumerate();
+        let features = self.features.par_iter().enumerate();
         features
             .filter(|&(column, feature)| {
                 feature.kind != ColumnKind::Category && is_stretched(column)
@@ -107,6 +107,13 @@ impl Dataset {
             .map(|(_, feature)| feature.name.as_str())
             .collect()
     }
+}
+
+/// The range without so many of the least and of the greatest values.
+fn trimmed_range(values: &mut [f64], trimmed: usize) -> f64 {
+    let last = values.len() - 1;
+    let mut nth = |place: usize| *values.select_nth_unstable_by(place, f64::total_cmp).1;
+    nth(last - trimmed) - nth(trimmed)
 }
 
 fn hash_words<T>(hasher: &mut blake3::Hasher, items: &[T], word: impl Fn(&T) -> u64) {

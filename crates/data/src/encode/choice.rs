@@ -39,6 +39,11 @@ impl Feature {
     pub fn encoded_width(&self, classes: usize) -> usize {
         if self.is_target_encoded { target::width(classes) } else { self.levels.len().max(1) }
     }
+
+    /// The columns that it would become if all categories were target-encoded.
+    pub(crate) fn target_encoded_width(&self, classes: usize) -> usize {
+        if self.kind == ColumnKind::Category { target::width(classes) } else { 1 }
+    }
 }
 
 /// Marks the features to target-encode, and refuses a table that is past the limits even so.

@@ -108,10 +108,12 @@ fn without_padding_before_quotes(text: &str, delimiter: char) -> Cow<'_, str> {
 fn read_grid(text: &str, delimiter: u8) -> Result<Grid> {
     let bytes = text.as_bytes();
     let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
-    let count = |wanted: u8, bytes: &[u8]| bytes.iter().filter(|&&byte| byte == wanted).count();
+    let count = |wanted: u8, bytes: &[u8]| memchr::memchr_iter(wanted, bytes).count();
     let mut reader = reader(text, delimiter);
     let mut record = csv::StringRecord::new();
-    let mut grid = Grid::default();
+    let lines = count(line_end, bytes) + 1;
+    let delimiters = count(delimiter, bytes);
+    let mut grid = Grid::with_capacity(bytes.len(), lines + delimiters, lines)?;
     let mut line = 1;
     let mut counted = 0;
     while reader.read_record(&mut record).map_err(|cause| Error::Input(cause.to_string()))? {

@@ -1,5 +1,6 @@
+use super::SMALLER_FILE;
 use super::declared::{Storage, TypedCell};
-use base::{Result, limits, refuse};
+use base::{Result, limits, memory, refuse};
 
 /// Rows of text cells in one buffer. Blank rows are left out, and rows may differ in length.
 #[derive(Default)]
@@ -10,6 +11,8 @@ pub struct Grid {
     /// Per cell, in formats that have types.
     storage: Vec<Storage>,
     rows: Vec<Row>,
+    /// The bytes that it may grow to before memory is checked again.
+    allowance: usize,
 }
 
 struct Row {
@@ -20,11 +23,40 @@ struct Row {
 }
 
 impl Grid {
+    /// With room for so many bytes of text, cells and rows, if memory has it.
+    pub fn with_capacity(text: usize, cells: usize, rows: usize) -> Result<Self> {
+        let allowance = text + cells * size_of::<u32>() + rows * size_of::<Row>();
+        memory::require(allowance as u64, "holding its cells", SMALLER_FILE)?;
+        Ok(Self {
+            text: String::with_capacity(text),
+            cell_ends: Vec::with_capacity(cells),
+            storage: Vec::new(),
+            rows: Vec::with_capacity(rows),
+            allowance,
+        })
+    }
+
+    /// A file that is packed or sparse shows its size only as it is read.
+    fn check_memory(&mut self, line: usize) -> Result<()> {
+        let held = self.text.len()
+            + size_of_val(self.cell_ends.as_slice())
+            + size_of_val(self.storage.as_slice())
+            + size_of_val(self.rows.as_slice());
+        if held > self.allowance {
+            self.allowance = held + held / 8;
+            // A buffer that is full moves to one of twice its size.
+            let what = format!("reading on from line {line}");
+            memory::require(2 * self.allowance as u64, &what, SMALLER_FILE)?;
+        }
+        Ok(())
+    }
+
     pub fn push(
         &mut self,
         line: usize,
         cells: impl Iterator<Item = impl AsRef<str>>,
     ) -> Result<()> {
+        self.check_memory(line)?;
         let text_start = self.text.len();
         let first_cell = self.cell_ends.len();
         for cell in cells.take(limits::COLUMNS + 1) {

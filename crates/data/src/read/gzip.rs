@@ -1,9 +1,7 @@
-use base::{Error, Result, refuse};
+use super::SMALLER_FILE;
+use base::{Error, Result, memory, refuse};
 use flate2::bufread::MultiGzDecoder;
 use std::io::{self, Read};
-
-/// Deflate cannot shrink anything further.
-const GREATEST_RATIO: u64 = 1032;
 
 pub fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x1f\x8b")
@@ -12,16 +10,14 @@ pub fn is_gzip(bytes: &[u8]) -> bool {
 /// Unpacks at most `limit` bytes.
 pub fn unpack(bytes: &[u8], limit: u64) -> Result<Vec<u8>> {
     let damaged = |cause| Error::Input(format!("the gzip data is damaged or cut short: {cause}"));
-    let mut unpacked = Vec::new();
     // The size in gzip's trailer wraps at 4 GiB. Counting first refuses a file without holding it.
-    if bytes.len() as u64 > limit / GREATEST_RATIO {
-        let mut bounded = MultiGzDecoder::new(bytes).take(limit + 1);
-        let size = io::copy(&mut bounded, &mut io::sink()).map_err(damaged)?;
-        if size > limit {
-            refuse!("unpacked, it is past the limit of {} GiB", limit >> 30);
-        }
-        unpacked.reserve_exact(size as usize);
+    let mut bounded = MultiGzDecoder::new(bytes).take(limit + 1);
+    let size = io::copy(&mut bounded, &mut io::sink()).map_err(damaged)?;
+    if size > limit {
+        refuse!("unpacked, it is past the limit of {} GiB", limit >> 30);
     }
+    memory::require(2 * size, "unpacking and reading it", SMALLER_FILE)?;
+    let mut unpacked = Vec::with_capacity(size as usize);
     MultiGzDecoder::new(bytes).read_to_end(&mut unpacked).map_err(damaged)?;
     Ok(unpacked)
 }

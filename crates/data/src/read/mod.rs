@@ -16,7 +16,7 @@ pub(crate) use declared::{
 pub(crate) use workbook::is_code;
 
 use crate::{Layout, Source};
-use base::{Error, Result, limits, refuse, unknown};
+use base::{Error, Result, limits, memory, refuse, unknown};
 use grid::Grid;
 use header::Header;
 use itertools::Itertools;
@@ -32,6 +32,9 @@ const OTHER_PACKERS: [(&[u8], &str); 4] = [
     (b"BZh91AY", "bzip2"),
     (b"7z\xbc\xaf", "7-Zip"),
 ];
+
+/// The cure for a file that memory cannot hold.
+const SMALLER_FILE: &str = "save a file with fewer rows or columns";
 
 pub struct Table {
     grid: Grid,
@@ -212,6 +215,9 @@ fn read_files(paths: &[PathBuf], whole: &Path) -> Result<Vec<Vec<u8>>> {
         let cause = format!("it is past the limit of {} GiB", limits::FILE_BYTES >> 30);
         return Err(Error::reading(whole, cause));
     }
+    // Its cells are held beside its bytes.
+    memory::require(2 * size, "reading it", SMALLER_FILE)
+        .map_err(|error| error.at(whole.display()))?;
     let read = |path: &PathBuf| std::fs::read(path).map_err(|cause| Error::reading(path, cause));
     paths.iter().map(read).collect()
 }

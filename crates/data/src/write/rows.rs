@@ -15,6 +15,8 @@ pub struct Rows<'a> {
     pub dataset: &'a Dataset,
     /// From [`Encoder::unscaled`].
     pub encoder: &'a Encoder,
+    /// Likewise.
+    pub before: &'a Labelled,
     pub after: &'a Labelled,
     /// Where a row of `after` came from.
     pub ancestry: &'a (dyn Fn(usize) -> Ancestry + Sync),
@@ -60,7 +62,8 @@ impl Dataset {
                     kinds.push(NumberKind::of(self.values.iter().map(|row| row[number])));
                 }
                 ColumnKind::Category => {
-                    kinds.resize(kinds.len() + feature.levels.len(), NumberKind::Measurement);
+                    let width = feature.encoded_width(self.classes.len());
+                    kinds.resize(kinds.len() + width, NumberKind::Measurement);
                 }
             }
         }
@@ -100,6 +103,10 @@ enum Plan {
         feature: usize,
         models: Vec<usize>,
     },
+    /// A target-encoded category. Unrelated levels have the same rates, so only a parent's will do.
+    Inherited {
+        feature: usize,
+    },
     /// Numbers or dates, which are stored as a model's are.
     Quantity {
         feature: usize,
@@ -121,6 +128,7 @@ impl<'a> Cells<'a> {
             let values = dataset.values.iter().map(|row| row[number]);
             let mut known = values.enumerate().filter(|(_, value)| !value.is_nan());
             plans[feature.column] = match feature.kind {
+                _ if feature.is_target_encoded => Plan::Inherited { feature: number },
                 ColumnKind::Category => {
                     let levels = known.map(|(row, level)| (row, level as usize));
                     Plan::Category {
@@ -153,7 +161,7 @@ impl<'a> Cells<'a> {
                 (Lineage::Moved, Some(seed)) if !self.is_known(seed, column) => {
                     self.kept(seed, column)
                 }
-                _ => self.changed(row, column, seed, scratch),
+                _ => self.changed(row, column, &parents, scratch),
             });
         }
         if self.rows.provenance {
@@ -169,9 +177,9 @@ impl<'a> Cells<'a> {
         match self.plans[column] {
             Plan::Unused => false,
             Plan::Class { .. } => true,
-            Plan::Category { feature, .. } | Plan::Quantity { feature, .. } => {
-                !self.rows.dataset.values.at(row, feature).is_nan()
-            }
+            Plan::Category { feature, .. }
+            | Plan::Inherited { feature }
+            | Plan::Quantity { feature, .. } => !self.rows.dataset.values.at(row, feature).is_nan(),
         }
     }
 
@@ -198,10 +206,11 @@ impl<'a> Cells<'a> {
         &'b self,
         row: usize,
         column: usize,
-        seed: Option<usize>,
+        parents: &[usize],
         scratch: &'b mut String,
     ) -> Cell<'b> {
         let Rows { dataset, encoder, after, .. } = self.rows;
+        let seed = parents.first().copied();
         let seed_with =
             |feature, value| seed.filter(|&seed| dataset.values.at(seed, feature) == value);
         match self.plans[column] {
@@ -214,6 +223,11 @@ impl<'a> Cells<'a> {
             Plan::Category { feature, ref models } => {
                 let level = encoder.decode(feature, after.x.row(row));
                 self.kept(seed_with(feature, level).unwrap_or(models[level as usize]), column)
+            }
+            Plan::Inherited { feature } => {
+                let known = parents.iter().copied().filter(|&parent| self.is_known(parent, column));
+                let parent = self.nearest(known, row, feature).or(seed);
+                parent.map_or_else(Cell::default, |parent| self.kept(parent, column))
             }
             Plan::Quantity { feature, model, is_whole_days } => {
                 let mut value = encoder.decode(feature, after.x.row(row));
@@ -228,6 +242,22 @@ impl<'a> Cells<'a> {
                 }
             }
         }
+    }
+
+    /// The first of the parents that are nearest to an output row in one feature.
+    fn nearest(
+        &self,
+        parents: impl Iterator<Item = usize>,
+        row: usize,
+        feature: usize,
+    ) -> Option<usize> {
+        let Rows { encoder, before, after, .. } = self.rows;
+        let own = encoder.outputs(feature, after.x.row(row));
+        let distance = |parent: usize| -> f64 {
+            let theirs = encoder.outputs(feature, before.x.row(parent));
+            own.iter().zip(theirs).map(|(a, b)| (a - b) * (a - b)).sum()
+        };
+        parents.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 
     fn quantity<'b>(

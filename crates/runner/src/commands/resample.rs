@@ -51,11 +51,13 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
         arguments;
     let sampler = registry.sampler(&sampler)?;
     let settings = Settings::from_iter(set);
-    sampler.about.resolve(&settings)?;
+    let resolved = sampler.about.resolve(&settings)?;
     let destination = Destination::new(&out, &input, overwrite)?;
     let (table, dataset) = Dataset::read(&columns.source(&input))?;
     note!("{}: {}", input.display(), dataset.summary());
     destination.check(&table, provenance)?;
+    let targets = sampler.targets(&resolved, &dataset.class_counts());
+    dataset.require_memory_to_resample(targets.iter().sum())?;
 
     let (encoder, before) = Encoder::unscaled(&dataset);
     let kinds = Some(dataset.encoded_kinds());
@@ -66,6 +68,7 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
             table: &table,
             dataset: &dataset,
             encoder: &encoder,
+            before: &before,
             after: &resampled.data,
             ancestry: &|row| ancestry(&resampled, &before, row),
             provenance,

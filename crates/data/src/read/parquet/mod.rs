@@ -4,8 +4,9 @@ mod column;
 
 use super::declared::{DeclaredColumn, DeclaredRole, DeclaredType, TypedCell};
 use super::grid::Grid;
-use super::{Contents, Header, excerpt, same_name};
-use base::{Error, Result, limits, refuse};
+use super::{Contents, Header, SMALLER_FILE, excerpt, same_name};
+use crate::footprint;
+use base::{Error, Result, limits, memory, refuse};
 use bytes::Bytes;
 use column::{Cells, Meaning};
 use parquet::basic::Compression;
@@ -207,7 +208,9 @@ fn check_size(files: &[File], columns: usize) -> Result<()> {
     if unpacked > limits::FILE_BYTES {
         refuse!("unpacked, it is past the limit of {} GiB", limits::FILE_BYTES >> 30);
     }
-    limits::check_shape(rows, columns)
+    limits::check_shape(rows, columns)?;
+    // Each value is held as text with its type, and then as a number.
+    memory::require(footprint::matrix(rows, 3 * columns), "reading it", SMALLER_FILE)
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
