@@ -20,6 +20,16 @@ pub enum Purpose {
     Resampling,
 }
 
+/// What a table turned out to be.
+pub enum Interpretation {
+    Clear(Box<Dataset>),
+    /// These columns must be given a role first.
+    Doubtful {
+        doubts: Vec<Doubt>,
+        rows: usize,
+    },
+}
+
 impl Dataset {
     /// Reads `source.path` for resampling. Errors name the file.
     pub fn read(source: &Source) -> Result<(Table, Self)> {
@@ -35,11 +45,19 @@ impl Dataset {
     }
 
     pub fn for_purpose(table: &Table, source: &Source, purpose: Purpose) -> Result<Self> {
+        match Self::interpret(table, source, purpose)? {
+            Interpretation::Clear(dataset) => Ok(*dataset),
+            Interpretation::Doubtful { doubts, rows } => Err(doubts[0].refusal(rows, purpose)),
+        }
+    }
+
+    /// As [`for_purpose`](Self::for_purpose), for a caller that can settle doubts.
+    pub fn interpret(table: &Table, source: &Source, purpose: Purpose) -> Result<Interpretation> {
         let reading = Reading::new(table, source)?;
         let (labels, classes) = reading.classes()?;
         let mut inputs = reading.inputs(purpose)?;
-        if let Some(doubt) = inputs.doubts.first() {
-            return Err(doubt.refusal(labels.len(), purpose));
+        if !inputs.doubts.is_empty() {
+            return Ok(Interpretation::Doubtful { doubts: inputs.doubts, rows: labels.len() });
         }
         encode::choose(
             &mut inputs.features,
@@ -60,7 +78,7 @@ impl Dataset {
             let named = groups.unwrap_or_else(|| values.all_rows());
             groups = Some(copies::join_groups(&named, &copies));
         }
-        Ok(Self {
+        let dataset = Self {
             features: inputs.features,
             values,
             target: table.names[reading.roles.target].clone(),
@@ -74,14 +92,8 @@ impl Dataset {
             labels,
             table_rows: reading.table_rows,
             skipped: inputs.skipped,
-        })
-    }
-
-    /// The columns for which [`from_table`](Self::from_table) would refuse the table.
-    pub fn doubts(table: &Table, source: &Source) -> Result<Vec<Doubt>> {
-        let reading = Reading::new(table, source)?;
-        reading.classes()?;
-        Ok(reading.inputs(Purpose::Learning)?.doubts)
+        };
+        Ok(Interpretation::Clear(Box::new(dataset)))
     }
 }
 
@@ -131,8 +143,9 @@ impl<'a> Reading<'a> {
 
     fn inputs(&self, purpose: Purpose) -> Result<Inputs> {
         let Roles { features, splits, not_inputs, expected, .. } = &self.roles;
-        // The numbers are held by column, and then by row as well.
-        let bytes = footprint::matrix(self.table_rows.len(), 2 * features.len());
+        // The numbers are held by column, and then by row as well. Labels, levels and the search for
+        // copies take about eight columns more.
+        let bytes = footprint::matrix(self.table_rows.len(), 2 * features.len() + 8);
         memory::require(
             bytes,
             "reading its columns",

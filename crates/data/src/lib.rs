@@ -31,7 +31,7 @@ pub use date::{DateFormat, DateOrder};
 pub use doubt::{Doubt, Resembles};
 pub use encode::{CategoryEncoding, Encoder};
 pub use feature::{ColumnKind, Feature};
-pub use interpret::Purpose;
+pub use interpret::{Interpretation, Purpose};
 pub use numeric::{Reader, Values};
 pub use read::Table;
 pub use source::{Decimal, Layout, Source};

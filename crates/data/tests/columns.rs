@@ -1,7 +1,9 @@
 //! What columns are taken for: dates, identifiers, labels, splits, and the copies among rows.
 
 use base::{NumberKind, Result, Seed};
-use data::{ColumnKind, Dataset, DateFormat, DateOrder, Purpose, Resembles, Source, Table};
+use data::{
+    ColumnKind, Dataset, DateFormat, DateOrder, Interpretation, Purpose, Resembles, Source, Table,
+};
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -47,7 +49,12 @@ fn names(dataset: &Dataset) -> Vec<&str> {
 fn doubts(text: &str) -> Vec<Resembles> {
     let source = Source::default();
     let table = Table::parse(text.as_bytes(), &source).unwrap();
-    Dataset::doubts(&table, &source).unwrap().iter().map(|doubt| doubt.resembles).collect()
+    match Dataset::interpret(&table, &source, Purpose::Learning).unwrap() {
+        Interpretation::Clear(_) => Vec::new(),
+        Interpretation::Doubtful { doubts, .. } => {
+            doubts.iter().map(|doubt| doubt.resembles).collect()
+        }
+    }
 }
 
 /// The first row's value and the column's spelling.

@@ -116,7 +116,9 @@ fn every_sampler_writes_the_inputs_columns_and_keeps_untouched_rows() {
     let originals: Vec<&str> = input.lines().skip(1).collect();
     for entry in samplers::registry() {
         let name = &entry.about.name;
-        desk.run(&format!("resample in.csv -o out.csv --sampler {name} --ignore id --provenance"));
+        desk.run(&format!(
+            "resample in.csv -o out.csv --overwrite --sampler {name} --ignore id --provenance"
+        ));
         let output = desk.read("out.csv");
         assert!(output.starts_with("id;income;children;colour;default;origin;parents\n"));
         for line in output.lines().skip(1) {

@@ -1,7 +1,7 @@
 use super::reading::Columns;
 use crate::{note, shipped};
 use base::{Error, Result, unknown};
-use data::{Dataset, Doubt, Resembles, Source, Table};
+use data::{Dataset, Doubt, Interpretation, Purpose, Resembles, Source, Table};
 use itertools::Itertools;
 use std::path::Path;
 
@@ -52,9 +52,28 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
 /// Names in `source` every column that must not be a feature, and reads the rest.
 fn give_roles(table: &Table, source: &mut Source) -> Result<Dataset> {
-    let doubts = Dataset::doubts(table, source)?;
-    let group = best_group(&doubts).filter(|_| source.group.is_none());
-    for doubt in &doubts {
+    let dataset = match Dataset::interpret(table, source, Purpose::Learning)? {
+        Interpretation::Clear(dataset) => *dataset,
+        Interpretation::Doubtful { doubts, .. } => {
+            settle(&doubts, source);
+            Dataset::from_table(table, source)?
+        }
+    };
+    let counters = dataset.counters().filter(|name| !source.numeric.contains(name)).collect_vec();
+    if counters.is_empty() || counters.len() == dataset.features.len() {
+        return Ok(dataset);
+    }
+    for name in counters {
+        note!("{name:?} counts up by one, like a row number, so the experiment ignores it");
+        source.ignore.push(name.clone());
+    }
+    // Without its row number, a row may turn out to be a copy.
+    Dataset::from_table(table, source)
+}
+
+fn settle(doubts: &[Doubt], source: &mut Source) {
+    let group = best_group(doubts).filter(|_| source.group.is_none());
+    for doubt in doubts {
         let Doubt { column: name, distinct, .. } = doubt;
         match doubt.resembles {
             Resembles::Split if source.fold.is_none() => {
@@ -79,17 +98,6 @@ fn give_roles(table: &Table, source: &mut Source) -> Result<Dataset> {
             }
         }
     }
-    let dataset = Dataset::from_table(table, source)?;
-    let counters = dataset.counters().filter(|name| !source.numeric.contains(name)).collect_vec();
-    if counters.is_empty() || counters.len() == dataset.features.len() {
-        return Ok(dataset);
-    }
-    for name in counters {
-        note!("{name:?} counts up by one, like a row number, so the experiment ignores it");
-        source.ignore.push(name.clone());
-    }
-    // Without its row number, a row may turn out to be a copy.
-    Dataset::from_table(table, source)
 }
 
 /// People come before things, and then the identifier with the largest groups, which often hold
