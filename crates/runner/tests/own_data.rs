@@ -136,6 +136,8 @@ fn every_sampler_writes_the_inputs_columns_and_keeps_untouched_rows() {
             match cells[5] {
                 "original" => assert_eq!(cells[..5], parents[0], "{name}"),
                 "moved" => assert_eq!(cells[0], parents[0][0], "{name}"),
+                // A copy is its parent's text.
+                _ if cells[..5] == parents[0] => {}
                 _ => assert!(
                     cells[0].is_empty()
                         && (1000.0..5000.0)
