@@ -141,10 +141,19 @@ impl SmoteIpf {
             let errs = |tree: &C50Tree| tree.label(data.x.row(row)) != data.y[row];
             // The tree that did not see the row must be among those that err.
             let is_suspect = self.train_on == TrainOn::Part || errs(&trees[part]);
-            if is_suspect && trees.iter().filter(|tree| errs(tree)).count() >= needed {
+            if is_suspect && reaches(needed, trees.iter().map(errs)) {
                 noisy.push(row);
             }
         }
         Round { noisy, rng }
     }
+}
+
+/// Whether `needed` of the votes are true. It asks for no more of them than it takes to know.
+fn reaches(needed: usize, mut votes: impl ExactSizeIterator<Item = bool>) -> bool {
+    let mut lacking = needed;
+    while lacking > 0 && lacking <= votes.len() {
+        lacking -= usize::from(votes.next() == Some(true));
+    }
+    lacking == 0
 }
