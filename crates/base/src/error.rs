@@ -1,3 +1,7 @@
+//! The one error type, and the message for an unknown name.
+
+mod hints;
+
 use std::fmt::Display;
 use std::path::Path;
 
@@ -40,17 +44,18 @@ macro_rules! refuse {
     };
 }
 
-/// The error for a name that is not among `known`, with the nearest valid spelling.
+/// The error for a name that is not among `known`, with a suggestion if one of them is close.
 pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
     const MOST_LISTED: usize = 30;
     let known: Vec<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
-    let typed: String = name.to_lowercase().chars().take(100).collect();
-    let nearest =
-        known.iter().min_by_key(|known| strsim::osa_distance(&typed, &known.to_lowercase()));
-    let advice = match nearest {
-        None => "there are none".to_owned(),
-        Some(nearest) if known.len() > MOST_LISTED => format!("did you mean `{nearest}`?"),
-        Some(nearest) => format!("did you mean `{nearest}`? (valid: {})", known.join(", ")),
+    let listed = known[..known.len().min(MOST_LISTED)].join(", ");
+    let unlisted = known.len().saturating_sub(MOST_LISTED);
+    let advice = match hints::closest(name, &known) {
+        Some(meant) if unlisted > 0 => format!("did you mean `{meant}`?"),
+        Some(meant) => format!("did you mean `{meant}`? (valid: {listed})"),
+        None if known.is_empty() => "there are none".to_owned(),
+        None if unlisted > 0 => format!("valid: {listed}, and {unlisted} more"),
+        None => format!("valid: {listed}"),
     };
     Error::Input(format!("unknown {what} `{name}`; {advice}"))
 }
