@@ -1,5 +1,8 @@
 //! `submit` and `status`: an experiment in shards, over a shared cache.
 
+mod arrays;
+mod script;
+
 use super::options::RunOptions;
 use super::session::Session;
 use crate::config::Document;
@@ -15,7 +18,7 @@ pub struct Submit {
     /// The experiment file
     #[arg(value_name = "FILE.toml")]
     file: PathBuf,
-    /// Tasks in the job array. Those with nothing left to do are not submitted
+    /// Parts to run as tasks of job arrays. Those with nothing left to do are not submitted
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::SHARDS as i64))]
     shards: u32,
     /// Print the script that would submit the jobs, and do not run it
@@ -23,7 +26,7 @@ pub struct Submit {
     print: bool,
     #[command(flatten)]
     options: RunOptions,
-    /// Options for sbatch, such as --time=2:00:00 --cpus-per-task=8
+    /// Options for sbatch, such as --time=2:00:00 --cpus-per-task=8. --array=%20 runs 20 tasks at once
     #[arg(last = true, value_name = "SBATCH OPTIONS")]
     sbatch: Vec<String>,
 }
@@ -48,16 +51,12 @@ fn read(file: &Path) -> Result<Document> {
     Ok(document)
 }
 
-/// The shards with cells missing, as Slurm writes them: `1-3,7`.
-fn open_shards(session: &Session, count: u32) -> String {
+/// The shards with cells missing, ascending.
+fn open_shards(session: &Session, count: u32) -> Vec<usize> {
     let plan = &session.plan;
     let tasks = plan.tasks().zip(plan.shards(count as usize));
     let open = tasks.filter(|&(task, _)| plan.cells_of(task).any(|cell| session.lacks(cell)));
-    let numbers = open.map(|(_, shard)| shard).unique().sorted().collect_vec();
-    numbers
-        .chunk_by(|a, b| a + 1 == *b)
-        .map(|run| [run[0], run[run.len() - 1]].iter().dedup().join("-"))
-        .join(",")
+    open.map(|(_, shard)| shard).unique().sorted().collect()
 }
 
 pub fn status(arguments: Status, registry: &Registry) -> Result<()> {
@@ -83,7 +82,8 @@ pub fn status(arguments: Status, registry: &Registry) -> Result<()> {
         }
     }
     if let Some(count) = arguments.shards.filter(|_| missing > 0) {
-        text += &format!("Shards with cells missing: {}\n", open_shards(&session, count));
+        let shards = arrays::ranges(&open_shards(&session, count));
+        text += &format!("Shards with cells missing: {shards}\n");
     }
     print(&text)
 }
@@ -91,11 +91,11 @@ pub fn status(arguments: Status, registry: &Registry) -> Result<()> {
 pub fn submit(arguments: Submit, registry: &Registry) -> Result<()> {
     let document = read(&arguments.file)?;
     let mut session = Session::open(&document, &arguments.options, registry)?;
-    let (_, out) = session.destination()?;
+    session.destination()?;
     // Here, so that no shard is left out on the strength of cells that turn out to differ.
     session.reuse(&|| false)?;
     let shards = open_shards(&session, arguments.shards);
-    let script = script(&arguments, &document.stem(), &out, &shards, registry)?;
+    let script = script::write(&arguments, &document.stem(), &shards, registry)?;
     if arguments.print {
         return print(&script);
     }
@@ -111,87 +111,4 @@ pub fn submit(arguments: Submit, registry: &Registry) -> Result<()> {
         )),
         _ => Err(Error::Failed("sbatch refused the job".to_owned())),
     }
-}
-
-/// Users' text appears only as quoted words, never in an `#SBATCH` line.
-fn script(
-    arguments: &Submit,
-    stem: &str,
-    out: &Path,
-    shards: &str,
-    registry: &Registry,
-) -> Result<String> {
-    let words = |words: &[String]| {
-        shlex::try_join(words.iter().map(String::as_str))
-            .map_err(|cause| Error::Input(cause.to_string()))
-    };
-    let absolute = |path: &Path| {
-        let text = std::path::absolute(path).ok().and_then(|path| path.to_str().map(str::to_owned));
-        text.ok_or_else(|| {
-            Error::Input(format!("{} cannot be written in a script", path.display()))
-        })
-    };
-    let options = &arguments.options;
-    let mut command = match &registry.foreign {
-        Some(foreign) => foreign.command(),
-        None => vec![absolute(
-            &std::env::current_exe()
-                .map_err(|cause| Error::Failed(format!("cannot find this program: {cause}")))?,
-        )?],
-    };
-    command.extend([
-        absolute(&arguments.file)?,
-        "--cache".to_owned(),
-        absolute(&options.cache_folder())?,
-    ]);
-    command.extend(options.scaling.arguments());
-    for folder in &options.reuse {
-        command.push(format!("--reuse={}", absolute(folder)?));
-    }
-    let jobs =
-        options.jobs.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |jobs| jobs.to_string());
-    let command = format!("exec {} --jobs {jobs}", words(&command)?);
-    // Without --out, a partial report finds its own folder beside the full one.
-    let mut collect = vec!["--collect".to_owned()];
-    collect.extend(
-        options
-            .out
-            .is_some()
-            .then(|| absolute(out).map(|out| format!("--out={out}")))
-            .transpose()?,
-    );
-    collect.extend(options.predictions.then(|| "--predictions".to_owned()));
-
-    let logs = absolute(&options.cache_folder().join("logs"))?;
-    let sbatch = |name: String, log: &str, wrapped: String| {
-        let own = [
-            "sbatch".to_owned(),
-            "--parsable".to_owned(),
-            format!("--job-name={name}"),
-            format!("--output={}/{log}.log", logs.replace('%', "%%")),
-        ];
-        words(&[&own[..], &arguments.sbatch, &[format!("--wrap={wrapped}")]].concat())
-    };
-    let mut script = format!(
-        "#!/bin/sh\nset -eu\ncd {}\nlogs={}\nmkdir -p \"$logs\"\n",
-        words(&[absolute(Path::new("."))?])?,
-        words(std::slice::from_ref(&logs))?
-    );
-    let mut dependency = "";
-    if !shards.is_empty() {
-        let array = sbatch(
-            stem.to_owned(),
-            "%A_%a",
-            format!("{command} --shard \"$SLURM_ARRAY_TASK_ID\"/{}", arguments.shards),
-        )?;
-        script += &format!(
-            "array=$({array} --array={shards} </dev/null)\necho \"Submitted job array $array for shards {shards}\"\n"
-        );
-        dependency = " --dependency=\"afterany:${array%%;*}\"";
-    }
-    let report = sbatch(format!("{stem}-report"), "%j", format!("{command} {}", words(&collect)?))?;
-    Ok(script
-        + &format!(
-            "report=$({report}{dependency} </dev/null)\nprintf 'Submitted report job %s; logs are in %s\\n' \"$report\" \"$logs\"\n"
-        ))
 }
