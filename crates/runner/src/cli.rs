@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::commands::{compare, init, list, report, resample, run, slurm, verify};
+use crate::commands::{compare, init, list, prune, report, resample, run, slurm, verify};
 use crate::{Registry, RunOptions, note};
 use base::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -49,6 +49,8 @@ enum Command {
     Submit(slurm::Submit),
     /// Show which cells of an experiment are done and which are missing
     Status(slurm::Status),
+    /// Remove from the cache every cell that the named experiments do not use
+    Prune(prune::Arguments),
 }
 
 /// The whole command line, with the methods in `registry`.
@@ -78,6 +80,7 @@ fn dispatch(arguments: Arguments, registry: &Registry) -> Result<()> {
         Some(Command::Verify(arguments)) => verify::run(arguments, registry),
         Some(Command::Submit(arguments)) => slurm::submit(arguments, registry),
         Some(Command::Status(arguments)) => slurm::status(arguments, registry),
+        Some(Command::Prune(arguments)) => prune::run(arguments, registry),
         None => {
             let file = arguments.file.unwrap_or_default();
             if !file.exists() && file.extension().is_none() {

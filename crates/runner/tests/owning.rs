@@ -100,7 +100,6 @@ fn illustrations_and_comparisons_spare_other_files_too() {
 }
 
 #[test]
-#[ignore = "needs `compare` to write through `folder::publish_comparison`"]
 fn a_comparison_owns_its_folder() {
     let other = SCORES.replace("0.1", "0.9");
     let desk = Desk::with(&[("i.toml", ILLUSTRATION), ("d.csv", POINTS), ("s.csv", SCORES)]);

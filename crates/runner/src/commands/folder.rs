@@ -225,7 +225,6 @@ pub fn with_link(summary: &str, folder: &Path) -> String {
 
 /// Stores the comparison of `table` in `out`, or in its default folder. `write` puts the files
 /// into the folder that it is given and returns a summary. Returns what to print.
-#[allow(dead_code)]
 pub fn publish_comparison(
     table: &Path,
     out: Option<&Path>,
