@@ -126,17 +126,6 @@ impl ClassifierEntry {
         outcomes.into_iter().map(|outcome| outcome.expect("each is in a group")).collect()
     }
 
-    /// [`predict_each`](Self::predict_each) for a plain fit.
-    pub fn predict_all(
-        &self,
-        candidates: &[Settings],
-        train: &Labelled,
-        x: &Matrix,
-        seed: Seed,
-    ) -> Vec<Result<Prediction>> {
-        self.predict_each(candidates, Fit::new(train, seed), x)
-    }
-
     fn groups(&self, candidates: &[Settings]) -> Vec<Group> {
         let decides = self.has_option(DECISION);
         let shapes_fit = |(name, _): &(&String, &Value)| {

@@ -6,7 +6,7 @@ use base::Seed;
 use common::{Desk, table};
 use itertools::{Itertools, iproduct};
 use metrics::Metric;
-use records::{Manifest, Results};
+use records::{Lineup, Manifest, Results};
 use report::Slice;
 
 #[derive(Debug, Clone, Copy)]
@@ -139,8 +139,8 @@ impl Design {
 }
 
 /// The share of the data sets on which the pair differs significantly.
-fn rate(results: &Results, metric: Metric, classifier: usize, pair: [usize; 2]) -> f64 {
-    let slice = Slice { results, metric, classifier, condition: 0 };
+fn rate(results: &Results, metric: Metric, lineup: &Lineup, pair: [usize; 2]) -> f64 {
+    let slice = Slice { results, metric, lineup, condition: 0 };
     let runs = results.experiment().datasets.len();
     let is_significant = |&run: &usize| slice.paired_t(run, pair).is_some_and(|gap| gap.p < 0.05);
     (0..runs).filter(is_significant).count() as f64 / runs as f64
@@ -148,9 +148,9 @@ fn rate(results: &Results, metric: Metric, classifier: usize, pair: [usize; 2]) 
 
 /// A rate for each metric, classifier and pair.
 fn rates(results: &Results) -> Vec<f64> {
-    let classifiers = 0..results.experiment().classifiers.len();
-    iproduct!([Metric::AvAcc, Metric::Auc], classifiers, [DETERMINISTIC, RANDOM, BOTH_RANDOM])
-        .map(|(metric, classifier, pair)| rate(results, metric, classifier, pair))
+    let lineups = Lineup::of_view(results.experiment(), &results.experiment().tables[0]);
+    iproduct!([Metric::AvAcc, Metric::Auc], &lineups, [DETERMINISTIC, RANDOM, BOTH_RANDOM])
+        .map(|(metric, lineup, pair)| rate(results, metric, lineup, pair))
         .collect()
 }
 

@@ -36,19 +36,15 @@ fn verdict(desk: &Desk, arguments: &str) -> String {
     desk.run(arguments).stdout.replace('\n', " ")
 }
 
-/// Rewrites a folder's manifest as format 1 had it, with no design and no list of checksums.
-fn as_format_1(desk: &Desk, folder: &str) {
-    let path = format!("{folder}/manifest.toml");
-    let mut manifest: toml::Table = desk.read(&path).parse().unwrap();
-    manifest.retain(|key, _| key == "run");
-    manifest.insert("format".to_owned(), 1.into());
-    manifest.insert("outputs".to_owned(), toml::Value::Array(Vec::new()));
-    manifest["run"]["experiment"]["datasets"][0].as_table_mut().unwrap().remove("design");
-    desk.write(&path, &manifest.to_string());
-    for drawn in ["tables", "plots"] {
-        std::fs::remove_dir_all(desk.path(&format!("{folder}/{drawn}"))).unwrap();
+/// Changes sheets of the folder `r` as if its run had written them so.
+fn forge(desk: &Desk, sheets: &[(&str, String)]) {
+    let mut staging = records::Staging::begin(&desk.path("r")).unwrap();
+    let manifest = staging.folder().manifest().unwrap().clone();
+    staging.keep_sheets();
+    for (name, text) in sheets {
+        std::fs::write(staging.path().join(name), text).unwrap();
     }
-    std::fs::remove_file(desk.path(&format!("{folder}/index.html"))).unwrap();
+    staging.commit(manifest).unwrap();
 }
 
 #[test]
@@ -64,9 +60,6 @@ fn repeats_of_one_split_add_no_evidence() {
         desk.run("e.toml --repeats 1 --out one");
         desk.run("e.toml --repeats 10 --out ten");
         assert_eq!(test("one"), test("ten"), "{key}");
-        as_format_1(&desk, "ten");
-        desk.run("report ten");
-        assert_eq!(test("one"), test("ten"), "{key} in format 1");
     }
 }
 
@@ -156,13 +149,12 @@ fn a_stored_run_with_such_a_class_has_no_verdict() {
     let cells = |row: usize| ((row % 2).to_string(), u8::from(row < 10));
     let desk = desk("fold = 'part'", "metrics = ['avacc']", 100, cells);
     desk.run("e.toml --repeats 1 --out r");
-    as_format_1(&desk, "r");
     let mut folds = desk.read("r/folds.csv");
     for row in desk.rows("r/folds.csv") {
         let moved = if row["fold"] == "0" { "0>0:45 1>0:10" } else { "0>0:45" };
         folds = folds.replacen(&format!(",{},", row["confusion"]), &format!(",{moved},"), 1);
     }
-    desk.write("r/folds.csv", &folds);
+    forge(&desk, &[("folds.csv", folds)]);
     let verdict = verdict(&desk, "report r");
     assert!(verdict.contains("no verdict on d: class \"1\"") && !verdict.contains("doing nothing"));
 }
@@ -184,10 +176,18 @@ fn a_missing_score_leaves_its_data_set_out_of_every_sentence() {
     let weak = "[[samplers]]\nname = 'enn'";
     let desk = Desk::with(&[("e.toml", &format!("{datasets}{METHODS}{weak}"))]);
     desk.run("e.toml --repeats 1 --out r");
-    as_format_1(&desk, "r");
-    let scores = desk.read("r/scores.csv");
-    let kept: Vec<&str> = scores.lines().filter(|line| !line.starts_with("wine,enn,")).collect();
-    desk.write("r/scores.csv", &(kept.join("\n") + "\n"));
+    let is_failed = |line: &str| line.starts_with("wine,enn,");
+    let without = |sheet: &str| -> String {
+        let text = desk.read(&format!("r/{sheet}"));
+        text.split_inclusive('\n').filter(|line| !is_failed(line)).collect()
+    };
+    let fail = |line: &str| match is_failed(line) {
+        true => line.replace(",enn + knn", "gave up,enn + knn"),
+        false => line.to_owned(),
+    };
+    let folds = desk.read("r/folds.csv").split_inclusive('\n').map(fail).collect();
+    let [scores, recalls] = ["scores.csv", "recalls.csv"].map(|sheet| (sheet, without(sheet)));
+    forge(&desk, &[("folds.csv", folds), scores, recalls]);
     let verdict = verdict(&desk, "report r");
     for words in ["over 3 data sets", "of 3 data sets", "1 data set with no score for enn"] {
         assert!(verdict.contains(words), "{words}: {verdict}");

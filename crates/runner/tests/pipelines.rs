@@ -245,6 +245,26 @@ fn a_folder_of_format_1_is_verified_reused_and_upgraded() {
 }
 
 #[test]
+fn format_1_implies_each_data_sets_design_and_names_its_second_sampler() {
+    use records::Design;
+    let desk = with_format_1();
+    let manifest =
+        desk.read("old/manifest.toml").replace("\"then.k\" = [3]", "\"then.k\" = [3, 5]");
+    for (key, design) in
+        [("fold", Design::FixedFolds), ("group", Design::GroupFolds { overlap: 1.0 })]
+    {
+        let file = format!("name = \"wine\"\nfile = {{ path = \"w.csv\", {key} = \"part\" }}");
+        desk.write("old/manifest.toml", &manifest.replace("name = \"wine\"", &file));
+        let datasets =
+            records::Manifest::read(&desk.path("old")).unwrap().run.unwrap().experiment.datasets;
+        assert_eq!([datasets[0].design, datasets[1].design], [Design::RandomFolds, design]);
+    }
+    desk.write("old/folds.csv", &desk.read("old/folds.csv").replace(",,k=", ",then.k=5,k="));
+    desk.run("report old");
+    assert_eq!(desk.rows("old/folds.csv").pop().unwrap()["sampler_parameters"], "enn.k=5");
+}
+
+#[test]
 fn a_pipeline_whose_stored_cells_differ_is_recomputed() {
     // As if the folder came from a program whose MC-CCR reads its energies differently.
     let desk = with_format_1();

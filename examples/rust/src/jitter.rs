@@ -1,8 +1,6 @@
-use base::params::Bounds;
-use base::{Result, Seed};
-use samplers::{Resampled, Sampler, Train};
+use runner::samplers::{Bounds, Resampled, Result, Sampler, Seed, Train, parameters};
 
-base::parameters! {
+parameters! {
     /// Copies random rows and shakes them.
     pub struct Jitter {
         /// The standard deviation of the shake.

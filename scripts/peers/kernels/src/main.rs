@@ -62,7 +62,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             data.x.select(&(0..test_rows.parse()?).collect::<Vec<_>>()),
         );
         best_of(runs, || {
-            entry.predict_all(&settings, &data, &test, Seed(1)).remove(0).expect("valid input")
+            entry.predict_each(&settings, classifiers::Fit::new(&data, Seed(1)), &test).remove(0).expect("valid input")
         })
     } else if method == "neighbors" {
         best_of(runs, || {
