@@ -3,10 +3,11 @@
 use crate::{Result, refuse};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+/// Asking the system would cost work of so few bytes more than the work does.
+const TRIFLE: u64 = 16_000_000;
+
 /// Refuses `what` if it needs more `bytes` than this process can still get, and suggests `cure`.
 pub fn require(bytes: u64, what: &str, cure: &str) -> Result<()> {
-    /// Asking the system would cost small work more than the work does.
-    const TRIFLE: u64 = 16_000_000;
     if bytes <= TRIFLE {
         return Ok(());
     }
@@ -19,6 +20,14 @@ pub fn require(bytes: u64, what: &str, cure: &str) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// How many of `jobs`, of so many `bytes` each, fit in memory together.
+pub fn room_for(jobs: usize, bytes: u64) -> usize {
+    if bytes <= TRIFLE {
+        return jobs;
+    }
+    jobs.min(usize::try_from(available() / bytes).unwrap_or(jobs))
 }
 
 /// The bytes that this process can still get: the least of what the machine with its swap, the

@@ -4,7 +4,7 @@ use crate::fitted::{Header, check_stages};
 use crate::saved::{self, Json, Shape};
 use crate::{Classifier, Decision, Fit, Fitted, Model, Options, Prediction};
 use base::params::{About, Kind, Parameters, Settings, Value};
-use base::{Labelled, Matrix, Result, Seed, limits, refuse};
+use base::{Matrix, Result, limits, refuse};
 use std::sync::Arc;
 
 type FitModel = dyn Fn(&Settings, Fit) -> Result<Box<dyn Model>> + Send + Sync;

@@ -39,7 +39,8 @@ fn encoding_learns_from_training_rows_only() {
         &Source::default(),
     )
     .unwrap();
-    let (encoder, train) = Encoder::fit(&dataset, &dataset.values, &[0, 1, 2], Scale::MinMax);
+    let (encoder, train) =
+        Encoder::learn(&data::Training::new(&dataset, &[0, 1, 2], Seed(0)), Scale::MinMax);
     assert_eq!(train.values(), [0.0, 0.0, 1.0, 0.25, 0.0, 1.0, 1.0, 1.0, 0.0]);
     // The median and the usual level fill the gaps; a level never seen is all zeros.
     assert_eq!(
@@ -56,14 +57,18 @@ fn read(text: &str) -> Dataset {
 #[test]
 fn an_encoder_fitted_on_whole_rows_fills_the_gaps_of_new_ones() {
     let dataset = read("a,y\n10,p\n20,q\n50,p\n");
-    let (encoder, _) = Encoder::fit(&dataset, &dataset.values, &[0, 1, 2], Scale::None);
+    let (encoder, _) =
+        Encoder::learn(&data::Training::new(&dataset, &[0, 1, 2], Seed(0)), Scale::None);
     assert_eq!(encoder.encode(&Matrix::new(vec![f64::NAN], 1), &[0]).values(), [20.0]);
 }
 
 #[test]
 fn the_robust_scale_resists_outliers_in_full_and_sparse_columns() {
     let dataset = read("a,rare,flag,y\n1,0,0,p\n2,0,0,q\n3,0,0,p\n4,0,0,q\n5,0,0,p\n1003,8,1,q\n");
-    let (_, x) = Encoder::fit(&dataset, &dataset.values, &dataset.values.all_rows(), Scale::Robust);
+    let (_, x) = Encoder::learn(
+        &data::Training::new(&dataset, &dataset.values.all_rows(), Seed(0)),
+        Scale::Robust,
+    );
     // The quartiles of `a` are 2.25, 3.5 and 4.75.
     assert_eq!(x.row(0), [-1.0, 0.0, 0.0]);
     assert_eq!(x.row(5), [399.8, 1.0, 1.0]);

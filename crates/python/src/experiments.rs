@@ -37,13 +37,17 @@ pub fn run(
             .into_iter()
             .map(|(label, budget)| ClassifierBudget { label, budget })
             .collect(),
+        seed: get("seed")?.extract()?,
+        dataset: get("datasets")?.extract()?,
     };
-    let (out, cache, jobs, predictions) = (
-        get("out")?.extract()?,
-        get("cache")?.extract()?,
-        get("jobs")?.extract()?,
-        get("predictions")?.extract()?,
-    );
+    let run_options = RunOptions {
+        out: get("out")?.extract()?,
+        cache: get("cache")?.extract()?,
+        jobs: get("jobs")?.extract()?,
+        scaling,
+        reuse: get("reuse")?.extract()?,
+        predictions: get("predictions")?.extract()?,
+    };
     let document = text
         .map_or_else(|| Document::read(&path), |text| Ok(Document::new(&path, text)))
         .map_err(raise)?;
@@ -55,7 +59,6 @@ pub fn run(
         }
         signal.get().is_some()
     };
-    let run_options = RunOptions { out, cache, jobs, scaling, predictions };
     let finished = options
         .py()
         .detach(|| runner::run_experiment(&document, &run_options, &registry(host), &interrupted));

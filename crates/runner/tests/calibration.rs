@@ -146,9 +146,18 @@ fn rate(results: &Results, metric: Metric, lineup: &Lineup, pair: [usize; 2]) ->
     (0..runs).filter(is_significant).count() as f64 / runs as f64
 }
 
+fn lineups(results: &Results) -> Vec<Lineup> {
+    Lineup::of_view(results.experiment(), &results.experiment().tables[0])
+}
+
+/// The rate for AvAcc with the only classifier.
+fn power(results: &Results, pair: [usize; 2]) -> f64 {
+    rate(results, Metric::AvAcc, &lineups(results)[0], pair)
+}
+
 /// A rate for each metric, classifier and pair.
 fn rates(results: &Results) -> Vec<f64> {
-    let lineups = Lineup::of_view(results.experiment(), &results.experiment().tables[0]);
+    let lineups = lineups(results);
     iproduct!([Metric::AvAcc, Metric::Auc], &lineups, [DETERMINISTIC, RANDOM, BOTH_RANDOM])
         .map(|(metric, lineup, pair)| rate(results, metric, lineup, pair))
         .collect()
@@ -175,7 +184,7 @@ fn a_real_effect_is_found_in_every_design() {
     for design in DESIGNS {
         let [results] = design.results(EFFECT, 10, &["logistic"], [3]);
         for pair in [DETERMINISTIC, RANDOM] {
-            let rate = rate(&results, Metric::AvAcc, 0, pair);
+            let rate = power(&results, pair);
             assert!(rate >= 0.5, "{}: {rate}", design.name);
         }
     }
@@ -213,7 +222,7 @@ fn measure() {
             .join(" | ");
         let power = design
             .results(EFFECT, 50, &["logistic"], [1, 10])
-            .map(|results| format!("{:.0}", 100.0 * rate(&results, Metric::AvAcc, 0, RANDOM)));
+            .map(|results| format!("{:.0}", 100.0 * power(&results, RANDOM)));
         println!("| {} | {noise} | {} |", design.name, power.join(" | "));
     }
 }

@@ -36,17 +36,6 @@ fn verdict(desk: &Desk, arguments: &str) -> String {
     desk.run(arguments).stdout.replace('\n', " ")
 }
 
-/// Changes sheets of the folder `r` as if its run had written them so.
-fn forge(desk: &Desk, sheets: &[(&str, String)]) {
-    let mut staging = records::Staging::begin(&desk.path("r")).unwrap();
-    let manifest = staging.folder().manifest().unwrap().clone();
-    staging.keep_sheets();
-    for (name, text) in sheets {
-        std::fs::write(staging.path().join(name), text).unwrap();
-    }
-    staging.commit(manifest).unwrap();
-}
-
 #[test]
 fn repeats_of_one_split_add_no_evidence() {
     for key in ["fold = 'part'", "group = 'part'"] {
@@ -154,7 +143,7 @@ fn a_stored_run_with_such_a_class_has_no_verdict() {
         let moved = if row["fold"] == "0" { "0>0:45 1>0:10" } else { "0>0:45" };
         folds = folds.replacen(&format!(",{},", row["confusion"]), &format!(",{moved},"), 1);
     }
-    forge(&desk, &[("folds.csv", folds)]);
+    desk.forge("r", &[("folds.csv", folds)]);
     let verdict = verdict(&desk, "report r");
     assert!(verdict.contains("no verdict on d: class \"1\"") && !verdict.contains("doing nothing"));
 }
@@ -187,7 +176,7 @@ fn a_missing_score_leaves_its_data_set_out_of_every_sentence() {
     };
     let folds = desk.read("r/folds.csv").split_inclusive('\n').map(fail).collect();
     let [scores, recalls] = ["scores.csv", "recalls.csv"].map(|sheet| (sheet, without(sheet)));
-    forge(&desk, &[("folds.csv", folds), scores, recalls]);
+    desk.forge("r", &[("folds.csv", folds), scores, recalls]);
     let verdict = verdict(&desk, "report r");
     for words in ["over 3 data sets", "of 3 data sets", "1 data set with no score for enn"] {
         assert!(verdict.contains(words), "{words}: {verdict}");

@@ -91,33 +91,30 @@ fn every_shipped_experiment_passes_a_dry_run_outside_the_checkout() {
 }
 
 #[test]
-fn published_values_reach_every_cell_of_their_tables() {
+fn published_values_stand_beside_the_same_data_sets_only() {
     let desk = Desk::with(&[]);
-    for (name, cells) in [
-        ("table4", 18),
-        ("table5", 18),
-        ("table6", 18),
-        ("table7", 18),
-        ("table3", 192),
-        ("table8", 80),
-        ("table9", 160),
+    let published_cells = |table: &str| {
+        let cells = desk.rows(table).into_iter().flatten();
+        cells.filter(|(column, value)| column.ends_with(" published") && !value.is_empty()).count()
+    };
+    for (name, of_all_sets, of_two_sets) in [
+        ("table3", 192, 0),
+        ("table4", 120, 12),
+        ("table5", 120, 12),
+        ("table6", 120, 12),
+        ("table7", 120, 12),
+        ("table8", 80, 0),
+        ("table9", 160, 0),
     ] {
-        let text = desk
-            .run(&format!("init {name}"))
-            .stdout
-            .replace("\"@mc-ccr\"", "\"wine\", \"zoo\"")
-            .replace("folds = 10", "folds = 2");
-        desk.write("e.toml", &text);
+        let table = format!("{name}/tables/{name}.csv");
+        let committed = format!("{}/../../results/{table}", env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(published_cells(&committed), of_all_sets, "{name}");
+
+        let text = desk.run(&format!("init {name}")).stdout;
+        let text = text.replace("\"@mc-ccr\"", "\"wine\", \"zoo\"");
+        desk.write("e.toml", &text.replace("folds = 10", "folds = 2"));
         desk.run(&format!("e.toml --repeats 1 --budget 1 --out {name}"));
-        let rows = desk.rows(&format!("{name}/tables/{name}.csv"));
-        assert_eq!(
-            rows.iter()
-                .flatten()
-                .filter(|(column, value)| column.ends_with(" published") && !value.is_empty())
-                .count(),
-            cells,
-            "{name}"
-        );
+        assert_eq!(published_cells(&table), of_two_sets, "{name}");
     }
 }
 

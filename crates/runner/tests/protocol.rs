@@ -339,6 +339,6 @@ fn verify_finds_a_changed_score() {
     desk.run("e.toml --out r");
     assert!(desk.run("verify r --sample 99").stdout.starts_with("8 results"));
     let value = &desk.rows("r/scores.csv")[0]["value"];
-    desk.write("r/scores.csv", &desk.read("r/scores.csv").replacen(value, "0.5", 1));
-    desk.fails("verify r --sample 99", 1, &["glass, none, knn", "stored as 0.5"]);
+    desk.forge("r", &[("scores.csv", desk.read("r/scores.csv").replacen(value, "0.5", 1))]);
+    desk.fails("verify r --sample 99", 1, &["glass, none + knn", "stored as 0.5"]);
 }

@@ -81,7 +81,6 @@ impl SamplerEntry {
         }
         let mut output = (self.run)(settings, train, targets, seed)?;
         output.positive = train.positive;
-        output.steps = train.take_steps();
         if output.data.y.is_empty() || !output.data.x.is_finite() {
             return Err(Error::Failed(format!(
                 "{} returned no rows, or values that are not finite",

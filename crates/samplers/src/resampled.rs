@@ -1,4 +1,4 @@
-use crate::{Sampler, Step, Train};
+use crate::{Sampler, Train};
 use base::{Labelled, Matrix, Result, Seed};
 
 /// Where an output row came from, in row numbers of the input.
@@ -76,7 +76,6 @@ pub struct Resampled {
     pub data: Labelled,
     pub origins: Vec<Origin>,
     pub fallbacks: Vec<Fallback>,
-    pub steps: Vec<Step>,
     /// The input's [`Train::positive`], which a following sampler gets too.
     pub(crate) positive: Option<usize>,
 }
@@ -84,7 +83,7 @@ pub struct Resampled {
 impl Resampled {
     /// Rows that were made elsewhere, with an origin each.
     pub fn new(data: Labelled, origins: Vec<Origin>) -> Self {
-        Self { data, origins, fallbacks: Vec::new(), steps: Vec::new(), positive: None }
+        Self { data, origins, fallbacks: Vec::new(), positive: None }
     }
 
     /// The input unchanged, with room to reach `targets`.
@@ -183,6 +182,6 @@ impl Resampled {
         for fallback in std::mem::replace(&mut output.fallbacks, self.fallbacks) {
             output.report(fallback.class, fallback.what);
         }
-        Ok(Self { steps: self.steps, ..output })
+        Ok(output)
     }
 }

@@ -14,10 +14,8 @@ fn cases() -> impl Iterator<Item = (Json, Labelled)> {
     include_str!("fixtures/peers.jsonl").lines().map(|line| {
         let case: Json = serde_json::from_str(line).unwrap();
         let dataset = data::builtin::load(case["dataset"].as_str().unwrap()).unwrap();
-        let (_, x) = data::Encoder::fit(
-            &dataset,
-            &dataset.values,
-            &dataset.values.all_rows(),
+        let (_, x) = data::Encoder::learn(
+            &data::Training::new(&dataset, &dataset.values.all_rows(), Seed(0)),
             Scale::MinMax,
         );
         (case, Labelled { x, classes: dataset.classes.len(), y: dataset.labels })

@@ -1,8 +1,11 @@
 use super::{AUTO, Kind, Param, Parameters, Reference, Settings};
 use crate::{Result, unknown};
+use std::sync::Arc;
+
+type Check = dyn Fn(&Settings) -> Result<()> + Send + Sync;
 
 /// What a registry knows of a sampler or classifier, apart from how to run it.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct About {
     /// As written in experiment files: `mc-ccr`.
     pub name: String,
@@ -17,7 +20,7 @@ pub struct About {
     /// The method's own code, or anything else that changes when it does. Part of cache keys.
     pub source: String,
     /// Refuses values that are valid one by one but not together.
-    pub check: fn(&Settings) -> Result<()>,
+    pub check: Arc<Check>,
 }
 
 impl About {
@@ -37,7 +40,7 @@ impl About {
             params: P::describe(),
             type_name: P::TYPE_NAME,
             source: source.to_owned(),
-            check,
+            check: Arc::new(check),
         }
     }
 
@@ -58,7 +61,7 @@ impl About {
             params: params.iter().map(param).collect(),
             type_name: "",
             source: fingerprint.to_owned(),
-            check: |_| Ok(()),
+            check: Arc::new(|_| Ok(())),
         }
     }
 

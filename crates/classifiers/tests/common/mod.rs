@@ -14,7 +14,8 @@ pub fn seeded(cases: u32) -> Config {
 pub fn load_whole(name: &str) -> Labelled {
     let dataset = data::builtin::load(name).unwrap();
     let rows = dataset.values.all_rows();
-    let (_, x) = data::Encoder::fit(&dataset, &dataset.values, &rows, Scale::MinMax);
+    let (_, x) =
+        data::Encoder::learn(&data::Training::new(&dataset, &rows, Seed(0)), Scale::MinMax);
     Labelled { x, classes: dataset.classes.len(), y: dataset.labels }
 }
 

@@ -136,11 +136,6 @@ impl Encoder {
         (Self { columns, width, scaler }, x)
     }
 
-    /// As [`learn`](Self::learn), with the data set's own labels.
-    pub fn fit(dataset: &Dataset, values: &Matrix, rows: &[usize], scale: Scale) -> (Self, Matrix) {
-        Self::learn(&Training { values, ..Training::new(dataset, rows, Seed(0)) }, scale)
-    }
-
     /// Encodes a whole data set in its own units, for resampling it.
     pub fn unscaled(dataset: &Dataset) -> (Self, Labelled) {
         let rows = dataset.values.all_rows();

@@ -3,7 +3,7 @@
 import csv
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,9 @@ def run(
     repeats: int | None = None,
     budget: int | None = None,
     budget_for: Mapping[str, int] | None = None,
+    seed: int | None = None,
+    datasets: str | Sequence[str] = (),
+    reuse: AnyPath | Sequence[AnyPath] = (),
     predictions: bool = False,
 ) -> Records:
     """Runs an experiment file, or a dict with the same keys, as the command does.
@@ -54,12 +57,20 @@ def run(
     if isinstance(experiment, Mapping):
         text = tomli_w.dumps(_plain(experiment))
         experiment = f"experiment-{hashlib.sha256(text.encode()).hexdigest()[:8]}.toml"
-    options = {"out": out, "cache": cache, "jobs": jobs, "predictions": predictions}
+    options = {
+        "out": out,
+        "cache": cache,
+        "jobs": jobs,
+        "reuse": [reuse] if isinstance(reuse, str | os.PathLike) else list(reuse),
+        "predictions": predictions,
+    }
     scaling = {
         "quick": quick,
         "repeats": repeats,
         "budget": budget,
         "budget_for": dict(budget_for or {}),
+        "seed": seed,
+        "datasets": [datasets] if isinstance(datasets, str) else list(datasets),
     }
     with Host([Path(experiment).parent]) as host:
         folder, failures = _native.run(experiment, text, options | scaling, host)

@@ -122,9 +122,8 @@ class Method:
         return scores, present[predicted]
 
 
-def check_decision(params: dict[str, Any]) -> None:
+def check_decision(path: str, params: dict[str, Any]) -> None:
     """Refuses settings whose `decision` needs probabilities that they do not give."""
-    path = params.pop("python")
     decision = params.pop("decision")
     params.pop("class_weight", None)
     if decision != "plain":

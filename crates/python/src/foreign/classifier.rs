@@ -1,15 +1,13 @@
 use super::{Call, Method, attached};
 use crate::convert;
-use base::params::{About, Kind, Param, Settings};
+use base::params::{About, Settings};
 use base::{Error, Matrix, Result};
 use classifiers::saved::{self, Json, Shape};
 use classifiers::{ClassifierEntry, Fit, Model, Prediction};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
-
-/// The key of an experiment file that names the class.
-const PATH: &str = "python";
+use std::sync::Arc;
 
 pub fn entry(method: Method) -> Result<ClassifierEntry> {
     let description = method.describe("predict")?;
@@ -19,8 +17,7 @@ pub fn entry(method: Method) -> Result<ClassifierEntry> {
     }
     let fitter = method.clone();
     let fit = move |settings: &Settings, fit: Fit| -> Result<Box<dyn Model>> {
-        let mut call = Call::new(settings, fit.data, fit.positive, fit.seed);
-        call.settings.remove(PATH);
+        let call = Call::new(settings, fit.data, fit.positive, fit.seed);
         let training = Training { call, weights: fit.weights.map(<[f64]>::to_vec) };
         Ok(Box::new(Deferred { method: fitter.clone(), training }))
     };
@@ -34,22 +31,16 @@ pub fn entry(method: Method) -> Result<ClassifierEntry> {
 }
 
 /// Refuses a `decision` with settings that give margins only, as scikit-learn's `SVC` does unless
-/// `probability` is set. A check sees nothing but the settings, so they carry the class's name.
+/// `probability` is set.
 fn check_each_decision(about: &mut About) {
-    let path: &'static str = about.name.clone().leak();
-    about.params.push(Param {
-        name: PATH.to_owned(),
-        kind: Kind::Choice(vec![path].leak()),
-        default: path.into(),
-        help: String::new(),
-    });
-    about.check = |settings| {
+    let path = about.name.clone();
+    about.check = Arc::new(move |settings| {
         attached(Error::Input, |py| {
             let params = convert::plain(py, serde_json::json!(settings))?;
-            py.import("skewbench._methods")?.call_method1("check_decision", (params,))?;
+            py.import("skewbench._methods")?.call_method1("check_decision", (&path, params))?;
             Ok(())
         })
-    };
+    });
 }
 
 /// Fits when it is asked to predict, so that both take one round trip to a worker, and any worker

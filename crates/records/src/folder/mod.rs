@@ -17,6 +17,7 @@ use std::{fs, io};
 
 /// The folders, inside a results folder, that hold some of its files.
 const PARTS: [&str; 3] = ["", "tables/", "plots/"];
+const REHEARSAL: &str = ".skewbench-rehearsal-";
 
 pub struct Folder {
     path: PathBuf,
@@ -154,8 +155,10 @@ impl Folder {
         let existing = absolute.ancestors().find(|path| path.symlink_metadata().is_ok());
         let existing = existing.unwrap_or(&absolute);
         let rehearse = || -> io::Result<()> {
-            let scratch =
-                tempfile::Builder::new().prefix(files::SCRATCH_PREFIX).tempdir_in(existing)?;
+            remove_abandoned_rehearsals(existing);
+            let scratch = tempfile::Builder::new().prefix(REHEARSAL).tempdir_in(existing)?;
+            // The lock only tells other commands that this one lives, so it may fail.
+            let _held = fs::File::open(scratch.path()).inspect(|folder| drop(folder.try_lock()));
             let missing = absolute.strip_prefix(existing).unwrap_or(Path::new(""));
             let names = missing.iter().filter(|&name| name != "..");
             fs::create_dir_all(scratch.path().join(names.collect::<PathBuf>()))?;
@@ -196,4 +199,17 @@ pub(crate) fn damaged(path: &Path, sign: &str) -> Error {
         "{} is damaged or was edited: {sign}; restore it, or delete it and run the experiment again",
         path.display()
     ))
+}
+
+/// Deletes what [`Folder::check_writable`] left in `folder` when its process was killed.
+fn remove_abandoned_rehearsals(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(REHEARSAL))
+    {
+        // An empty one may be so new that its owner has not locked it yet.
+        let is_used = fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_some());
+        if is_used && fs::File::open(entry.path()).is_ok_and(|own| own.try_lock().is_ok()) {
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
 }

@@ -48,7 +48,7 @@ fn scene(illustration: &Illustration, name: String) -> Result<Scene> {
         for fallback in &output.fallbacks {
             note!("  {}: {}", chain.label, fallback.describe(&dataset.classes));
         }
-        let turns = output.steps.iter().map(turn).collect();
+        let turns = train.take_steps().iter().map(turn).collect();
         traces.push(Trace { fates: fates(&data, &output), turns });
     }
     let untouched =

@@ -103,7 +103,8 @@ fn run_shard(mut session: Session, shard: Shard) -> Result<()> {
 
 fn dry_run(mut session: Session) -> Result<()> {
     session.assume_reuse()?;
-    let Session { plan, pool, store, .. } = &session;
+    let pool = &session.pool_within_memory()?;
+    let Session { plan, store, .. } = &session;
     for (number, pipeline) in plan.experiment.pipelines.iter().enumerate() {
         let pipeline::Coverage { points, tried } = plan.search(number).coverage;
         if points > tried {

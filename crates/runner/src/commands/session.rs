@@ -9,6 +9,7 @@ use crate::{Registry, note};
 use base::Result;
 use itertools::Itertools;
 use records::{Manifest, Results, sheets};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -110,7 +111,22 @@ impl<'a> Session<'a> {
             let cells = self.plan.cells_of(task);
             wanted.extend(cells.map(|cell| is_wanted(position, cell) && self.lacks(cell)));
         }
-        engine::execute(&self.plan, wanted, &mut self.store, Arc::clone(&self.pool), interrupted)
+        let pool = match wanted.contains(&true) {
+            true => self.pool_within_memory()?,
+            false => Arc::clone(&self.pool),
+        };
+        engine::execute(&self.plan, wanted, &mut self.store, pool, interrupted)
+    }
+
+    /// The pool, or a smaller one if memory cannot hold a fit on each of its threads.
+    pub fn pool_within_memory(&self) -> Result<Arc<rayon::ThreadPool>> {
+        let threads = self.pool.current_num_threads();
+        let fits = engine::most_fits_at_once(&self.plan, threads)?;
+        if fits == threads {
+            return Ok(Arc::clone(&self.pool));
+        }
+        note!("memory has room for {fits} of the {threads} threads");
+        RunOptions { jobs: NonZeroUsize::new(fits), ..RunOptions::default() }.pool()
     }
 
     /// Writes the repeats that are finished.

@@ -49,6 +49,17 @@ impl From<std::process::Output> for Output {
 }
 
 impl Desk {
+    /// Changes sheets of a results folder as if its run had written them so.
+    pub fn forge(&self, folder: &str, sheets: &[(&str, String)]) {
+        let mut staging = records::Staging::begin(&self.path(folder)).unwrap();
+        let manifest = staging.folder().manifest().unwrap().clone();
+        staging.keep_sheets();
+        for (name, text) in sheets {
+            std::fs::write(staging.path().join(name), text).unwrap();
+        }
+        staging.commit(manifest).unwrap();
+    }
+
     pub fn with(files: &[(&str, &str)]) -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         for (name, text) in files {
