@@ -2,9 +2,11 @@
 
 import os
 import pkgutil
+import statistics
 import subprocess
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -17,16 +19,15 @@ from common import Floats, Labels, TreeJob, load, r_c50
 Times = dict[str, float]
 Sets = Callable[[], Iterator[tuple[str, Floats, Labels]]]
 CORES = os.cpu_count() or 1
+# Of a whole experiment.
+RUNS = 3
 
 
-def best_of(runs: int, work: Callable[[], object]) -> float:
-    """With more than one run, the first is the warm-up."""
-    times = []
-    for _ in range(runs):
-        started = time.perf_counter()
+def median_of(runs: int, work: Callable[[], object]) -> float:
+    """With more than one run, one more comes first as a warm-up."""
+    if runs > 1:
         work()
-        times.append(time.perf_counter() - started)
-    return min(times)
+    return statistics.median(timeit.repeat(work, repeat=runs, number=1))
 
 
 def binary(name: str, *arguments: object, cwd: str) -> tuple[str, float]:
@@ -72,7 +73,7 @@ def python(call: Callable[[Floats, Labels], object], sets: Sets, runs: int) -> T
     times = {}
     for name, x, y in sets():
         try:
-            times[name] = best_of(runs, partial(call, x, y))
+            times[name] = median_of(runs, partial(call, x, y))
         except (ValueError, RuntimeError, IndexError):
             continue
     return times
@@ -112,18 +113,21 @@ def r_fits(sets: Sets) -> Times:
     )
     answers = r_c50(jobs * 3, scores=False)
     return {
-        name: min(answer.fit_seconds for answer in answers[i :: len(jobs)])
+        name: statistics.median(answer.fit_seconds for answer in answers[i :: len(jobs)])
         for i, name in enumerate(names)
     }
 
 
 def experiment(text: str, *flags: object) -> Times:
     """The whole command with a cold cache, reading and reporting included."""
-    with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "e.toml").write_text(text)
-        started = time.perf_counter()
-        _, peak = binary("skewbench", "e.toml", *flags, cwd=scratch)
-        return {"all": time.perf_counter() - started, "peak": peak}
+    peaks = []
+
+    def run() -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            Path(scratch, "e.toml").write_text(text)
+            peaks.append(binary("skewbench", "e.toml", *flags, cwd=scratch)[1])
+
+    return {"all": median_of(RUNS, run), "peak": max(peaks)}
 
 
 def nested_cv(names: list[str], classifier: str, grid: dict[str, list[int]]) -> Times:
@@ -141,8 +145,8 @@ def nested_cv(names: list[str], classifier: str, grid: dict[str, list[int]]) -> 
         Pipeline(steps), grid, scoring="balanced_accuracy", cv=3, error_score="raise"
     )
     run = partial(cross_val_predict, search, cv=StratifiedKFold(10, shuffle=True), n_jobs=CORES)
-    run(*load("wine"))
-    return {"all": sum(best_of(1, partial(run, *load(name))) for name in names)}
+    sets = [load(name) for name in names]
+    return {"all": median_of(RUNS, lambda: [run(x, y) for x, y in sets])}
 
 
 def _tune_ccr_and_c50(names: list[str], energies: list[float], share: int) -> float:
@@ -157,7 +161,7 @@ def _tune_ccr_and_c50(names: list[str], energies: list[float], share: int) -> fl
         return TreeJob(rows, labels.astype(np.int64), int(y.max()) + 1, scaler.transform(test))
 
     x, y = load("wine")
-    start_up = best_of(2, lambda: r_c50([job(x, y, x, 1)], scores=False))
+    start_up = median_of(2, lambda: r_c50([job(x, y, x, 1)], scores=False))
     started = time.perf_counter()
     outer = []
     for x, y in map(load, names):

@@ -27,13 +27,15 @@ fn read(path: &str, columns: usize) -> std::io::Result<Labelled> {
     Ok(Labelled { x, classes: y.iter().max().map_or(0, |last| last + 1), y })
 }
 
-fn best_of<T>(runs: usize, work: impl Fn() -> T) -> f64 {
+fn median_of<T>(runs: usize, work: impl Fn() -> T) -> f64 {
     let time = |_| {
         let started = Instant::now();
         black_box(work());
         started.elapsed().as_secs_f64()
     };
-    (0..runs).map(time).fold(f64::INFINITY, f64::min)
+    let mut times: Vec<f64> = (0..runs).map(time).collect();
+    times.sort_by(f64::total_cmp);
+    times[runs / 2]
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -51,7 +53,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let seconds = if let Some(entry) =
         samplers::registry().iter().find(|entry| entry.about.name == *method)
     {
-        best_of(runs, || {
+        median_of(runs, || {
             entry.resample_in_units(&given, &data, &Default::default()).expect("valid input")
         })
     } else if let Some(entry) =
@@ -61,22 +63,22 @@ fn main() -> Result<(), Box<dyn Error>> {
             [entry.about.resolve(&given)?],
             data.x.select(&(0..test_rows.parse()?).collect::<Vec<_>>()),
         );
-        best_of(runs, || {
+        median_of(runs, || {
             entry.predict_each(&settings, classifiers::Fit::new(&data, Seed(1)), &test).remove(0).expect("valid input")
         })
     } else if method == "neighbors" {
-        best_of(runs, || {
+        median_of(runs, || {
             Neighbors::within(&data.x, &data.x.all_rows(), &data.x.all_rows(), 5, Norm::Euclidean)
         })
     } else if method == "linfa-trees" {
         let dataset = linfa::Dataset::new(data.x.into(), ndarray::Array1::from(data.y));
-        best_of(runs, || {
+        median_of(runs, || {
             linfa_trees::DecisionTree::<f64, usize>::params().fit(&dataset).expect("valid input")
         })
     } else if method == "smartcore" {
         let x = DenseMatrix::from_2d_vec(&data.x.iter().map(<[f64]>::to_vec).collect())?;
         let y: Vec<u32> = data.y.iter().map(|&class| class as u32).collect();
-        best_of(runs, || {
+        median_of(runs, || {
             DecisionTreeClassifier::fit(&x, &y, Default::default()).expect("valid input")
         })
     } else {
