@@ -10,7 +10,6 @@ use stats::{ALPHA, Comparison, Estimate};
 /// A sentence names no more pipelines than this.
 const MOST_NAMED: usize = 8;
 
-#[derive(serde::Serialize)]
 pub struct Finding {
     pub sentences: Vec<String>,
 }

@@ -2,45 +2,19 @@
 
 mod details;
 mod findings;
+mod html;
 
 pub use findings::{Finding, Headline, ranking};
 
 use crate::plot::{self, Figure};
 use crate::protocol::protocol;
-use crate::table::{Cell, Row, Sheet};
-use base::{Error, Result};
-use minijinja::{Value, context};
+use crate::table::{Cell, Sheet};
+use base::Result;
+use html::Html;
 
 /// More would make the page too heavy to open. The rest are in the folder.
 const MOST_TABLES: usize = 96;
 const MOST_PLOTS: usize = 24;
-
-fn sheet_value(sheet: &Sheet) -> Value {
-    let cell = |cell: &Cell| context! { shown => cell.shown(), best => cell.best, published => cell.shown_published() };
-    let row = |row: &Row| context! { label => row.label, ruled => row.ruled, cells => row.cells.iter().map(cell).collect::<Value>() };
-    let Sheet { name, caption, corner, columns, notes, .. } = sheet;
-    context! { name, caption, corner, columns, notes, rows => sheet.rows.iter().map(row).collect::<Value>() }
-}
-
-fn sheet_values<'a>(sheets: impl IntoIterator<Item = &'a Sheet>) -> Value {
-    sheets.into_iter().take(MOST_TABLES).map(sheet_value).collect()
-}
-
-fn figure_values<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> Result<Value> {
-    // Plotters has escaped all text in the SVG.
-    let value = |figure: &Figure| {
-        Ok(context! { caption => figure.caption, svg => Value::from_safe_string(figure.svg()?) })
-    };
-    figures.into_iter().take(MOST_PLOTS).map(value).collect()
-}
-
-fn fill(values: Value) -> Result<String> {
-    let mut templates = minijinja::Environment::new();
-    templates.set_trim_blocks(true);
-    templates
-        .render_named_str("page.html", include_str!("page.html"), values)
-        .map_err(|cause| Error::Failed(format!("cannot fill the page: {cause}")))
-}
 
 pub fn of_parts(
     title: &str,
@@ -48,11 +22,13 @@ pub fn of_parts(
     sheets: &[Sheet],
     figures: &[Figure],
 ) -> Result<String> {
-    let findings: Vec<Value> =
-        (!sentences.is_empty()).then(|| context! { sentences }).into_iter().collect();
-    fill(
-        context! { title, findings, tables => sheet_values(sheets), figures => figure_values(figures)? },
-    )
+    let mut page = Page::start(title);
+    if !sentences.is_empty() {
+        page.finding(sentences);
+    }
+    page.tables(sheets);
+    page.figures("Plots", "scroll", figures)?;
+    Ok(page.finish())
 }
 
 pub fn of_run(
@@ -65,26 +41,174 @@ pub fn of_run(
     let results = selection.results;
     let experiment = results.experiment();
     let slices = headline.slices();
+    let mut page = Page::start(&experiment.title);
+    page.note(&protocol(results, &Vec::from_iter(0..experiment.pipelines.len())));
+    for finding in findings {
+        page.finding(&finding.sentences);
+    }
+
+    let caption = "These cells failed, so their scores are missing.";
+    if let Some(failures) = details::events(results, caption, |series| &series.errors) {
+        page.heading("Failures");
+        page.folded(&[failures], 1);
+    }
+
     let mut ranks: Vec<Figure> =
         slices.iter().filter_map(|&slice| plot::ranks_of(selection, slice)).collect();
     ranks.truncate(MOST_PLOTS);
     let others = figures
         .iter()
         .filter(|figure| ranks.iter().all(|shown| !figure.caption.ends_with(&shown.caption)));
+    page.figures("Ranks", "whole", &ranks)?;
+    page.tables(sheets);
+    page.figures("Plots", "scroll", others)?;
+    if sheets.len() > MOST_TABLES || figures.len() > MOST_PLOTS {
+        page.html.markup(
+            "<p class=\"note\">The folders <code>tables</code> and <code>plots</code> beside this \
+             page hold more.</p>\n",
+        );
+    }
+
+    let recalls: Vec<Sheet> = slices.iter().filter_map(|&slice| details::recalls(slice)).collect();
+    if !recalls.is_empty() {
+        page.heading("Recall by class");
+        page.folded(&recalls, 0);
+    }
+
+    let choices: Vec<Sheet> = slices.iter().flat_map(|&slice| details::choices(slice)).collect();
+    if !choices.is_empty() {
+        page.heading("What tuning chose");
+        page.html.markup(
+            "<p class=\"note\">Each parameter's most frequent value over the outer folds. One at \
+             the edge of its grid is flagged: a wider grid might do better. <code>folds.csv</code> \
+             has every choice.</p>\n",
+        );
+        page.folded(&choices, 0);
+    }
+
+    page.heading("Fallbacks");
+    let caption = "Where the data forced a method to depart from its definition.";
+    if let Some(fallbacks) = details::events(results, caption, |series| &series.fallbacks) {
+        page.folded(&[fallbacks], 0);
+    } else {
+        page.html.markup("<p>No method needed one.</p>\n");
+    }
+
     let arguments =
         shlex::try_join(results.run.arguments.iter().map(String::as_str)).unwrap_or_default();
-    fill(context! {
-        title => experiment.title,
-        protocol => protocol(results, &Vec::from_iter(0..experiment.pipelines.len())),
-        findings,
-        ranks => figure_values(&ranks)?,
-        figures => figure_values(others)?,
-        tables => sheet_values(sheets),
-        has_more => sheets.len() > MOST_TABLES || figures.len() > MOST_PLOTS,
-        failures => sheet_values(&details::events(results, "These cells failed, so their scores are missing.", |series| &series.errors)),
-        recalls => sheet_values(&slices.iter().filter_map(|&slice| details::recalls(slice)).collect::<Vec<_>>()),
-        choices => sheet_values(&slices.iter().flat_map(|&slice| details::choices(slice)).collect::<Vec<_>>()),
-        fallbacks => sheet_values(&details::events(results, "Where the data forced a method to depart from its definition.", |series| &series.fallbacks)),
-        command => format!("skewbench {arguments}"),
-    })
+    page.heading("Reproduce");
+    page.html.markup("<p>In the folder of the experiment file:</p>\n");
+    page.html.markup("<pre>skewbench ").text(&arguments).markup("</pre>\n");
+    Ok(page.finish())
+}
+
+struct Page {
+    html: Html,
+}
+
+impl Page {
+    fn start(title: &str) -> Self {
+        let mut html = Html::default();
+        html.markup(
+            r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="skewbench">
+"#,
+        );
+        html.markup("<title>").text(title).markup("</title>\n");
+        html.markup("<style>\n").markup(include_str!("page.css")).markup("</style>\n");
+        html.markup("</head>\n<body>\n");
+        html.markup("<h1>").text(title).markup("</h1>\n");
+        Self { html }
+    }
+
+    fn finish(mut self) -> String {
+        self.html.markup("</body>\n</html>\n");
+        self.html.finish()
+    }
+
+    fn heading(&mut self, heading: &str) {
+        self.html.markup("<h2>").text(heading).markup("</h2>\n");
+    }
+
+    fn note(&mut self, note: &str) {
+        self.html.markup("<p class=\"note\">").text(note).markup("</p>\n");
+    }
+
+    fn finding(&mut self, sentences: &[String]) {
+        self.html.markup("<p class=\"finding\">").text(&sentences.join(" ")).markup("</p>\n");
+    }
+
+    fn figures<'a>(
+        &mut self,
+        heading: &str,
+        class: &str,
+        figures: impl IntoIterator<Item = &'a Figure>,
+    ) -> Result<()> {
+        let mut figures = figures.into_iter().take(MOST_PLOTS).peekable();
+        if figures.peek().is_some() {
+            self.heading(heading);
+        }
+        for figure in figures {
+            self.html.markup("<figure class=\"").text(class);
+            self.html.markup("\" tabindex=\"0\" role=\"img\" aria-label=\"").text(&figure.caption);
+            self.html.markup("\">").svg(figure)?.markup("</figure>\n");
+        }
+        Ok(())
+    }
+
+    fn tables(&mut self, sheets: &[Sheet]) {
+        if sheets.is_empty() {
+            return;
+        }
+        self.heading("Tables");
+        self.html.markup("<p class=\"note narrow\">Wide tables and plots scroll sideways.</p>\n");
+        self.folded(sheets, 2);
+    }
+
+    /// Each table is folded under its caption, except the first `open`.
+    fn folded(&mut self, sheets: &[Sheet], open: usize) {
+        for (index, sheet) in sheets.iter().take(MOST_TABLES).enumerate() {
+            self.html.markup(if index < open { "<details open>" } else { "<details>" });
+            self.html.markup("<summary>").text(&sheet.caption).markup("</summary>");
+            self.table(sheet);
+            if !sheet.notes.is_empty() {
+                self.note(&sheet.notes.join(" "));
+            }
+            self.html.markup("</details>\n");
+        }
+    }
+
+    fn table(&mut self, sheet: &Sheet) {
+        self.html.markup("<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>");
+        for column in std::iter::once(&sheet.corner).chain(&sheet.columns) {
+            self.html.markup("<th scope=\"col\">").text(column).markup("</th>");
+        }
+        self.html.markup("</tr></thead>\n<tbody>\n");
+        for row in &sheet.rows {
+            self.html.markup(if row.ruled { "<tr class=\"ruled\">" } else { "<tr>" });
+            self.html.markup("<th scope=\"row\">").text(&row.label).markup("</th>");
+            for cell in &row.cells {
+                self.cell(cell);
+            }
+            self.html.markup("</tr>\n");
+        }
+        self.html.markup("</tbody></table></div>\n");
+    }
+
+    fn cell(&mut self, cell: &Cell) {
+        self.html.markup("<td>");
+        if cell.best {
+            self.html.markup("<b>").text(&cell.shown()).markup("</b>");
+        } else {
+            self.html.text(&cell.shown());
+        }
+        if let Some(published) = cell.shown_published() {
+            self.html.markup("<small>").text(&published).markup("</small>");
+        }
+        self.html.markup("</td>");
+    }
 }
