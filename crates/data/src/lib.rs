@@ -2,6 +2,22 @@
 //!
 //! A file becomes a [`Table`] of text, then a [`Dataset`] of typed columns. An [`Encoder`], fitted
 //! on training rows only, turns those into the matrix that methods see.
+//!
+//! ```
+//! use base::{Scale, Seed};
+//! use data::{Dataset, Encoder, Source, Table, Training};
+//!
+//! let text = "age,smoker,outcome\n20,no,well\n60,yes,ill\n?,no,well\n30,yes,ill\n";
+//! let source = Source::default();
+//! let dataset = Dataset::from_table(&Table::parse(text.as_bytes(), &source)?, &source)?;
+//! assert_eq!(dataset.classes, ["ill", "well"]);
+//!
+//! let training = Training::new(&dataset, &[0, 1, 2], Seed(1));
+//! let (encoder, _) = Encoder::learn(&training, Scale::MinMax);
+//! // The ages that it learnt run from 20 to 60.
+//! assert_eq!(encoder.encode(&dataset.values, &[3]).at(0, 0), 0.25);
+//! # Ok::<(), base::Error>(())
+//! ```
 
 pub mod builtin;
 mod column;

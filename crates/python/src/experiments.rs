@@ -46,6 +46,7 @@ pub fn run(
         jobs: get("jobs")?.extract()?,
         scaling,
         reuse: get("reuse")?.extract()?,
+        reuse_edited: get("reuse_edited")?.extract()?,
         predictions: get("predictions")?.extract()?,
     };
     let document = text

@@ -74,7 +74,13 @@ struct With {
 
 impl From<Run> for crate::Run {
     fn from(Run { arguments, partial_of, experiment }: Run) -> Self {
-        Self { arguments, partial_of, version: 1, experiment: experiment.into() }
+        Self {
+            arguments,
+            partial_of,
+            version: 1,
+            methods: Default::default(),
+            experiment: experiment.into(),
+        }
     }
 }
 

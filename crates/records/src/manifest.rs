@@ -1,8 +1,10 @@
 //! `manifest.toml`: what a results folder holds, and which files are its own.
 
 use crate::scene::Scene;
-use crate::{Experiment, format1, sheets};
+use crate::sheets::{self, FoldRow, Repeat};
+use crate::{Experiment, Scoring, SeriesId, format1};
 use base::{Error, Result, files, refuse};
+use metrics::Metric;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
@@ -40,6 +42,9 @@ pub struct Run {
     pub partial_of: Option<usize>,
     /// Of the code that computed the scores. It goes up when a score's definition changes.
     pub version: u32,
+    /// The fingerprint of each method's code, by name. Format 1 has none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub methods: BTreeMap<String, String>,
     pub experiment: Experiment,
 }
 
@@ -200,6 +205,31 @@ fn agrees(held: &toml::Value, next: &toml::Value) -> bool {
 }
 
 impl Run {
+    /// Whether a repeat's stored score follows an earlier definition of `metric`. Version 1 gave a
+    /// class less weight in AUC and average precision if some folds lacked it.
+    pub fn is_outdated(&self, metric: Metric, series: SeriesId, repeat: &Repeat) -> bool {
+        let classes = self.experiment.datasets[series.dataset].classes.len();
+        let lacks_a_class =
+            |fold: &FoldRow| (0..classes).any(|class| fold.confusion.recall(class).is_none());
+        self.version == 1
+            && metric.is_ranking()
+            && self.experiment.pipelines[series.pipeline].scoring == Scoring::Pooled
+            && classes > 2
+            && repeat.folds.iter().any(lacks_a_class)
+    }
+
+    /// Whether both fit the same models to the same rows, whatever they report of them.
+    pub fn has_fits_of(&self, other: &Run) -> bool {
+        let fits = |run: &Run| {
+            let Experiment { seed, scale, validation, noise, datasets, pipelines, .. } =
+                run.experiment.clone();
+            let data = datasets.into_iter().map(|own| (own.name, own.checksum, own.folds));
+            (seed, scale, validation, noise, Vec::from_iter(data), pipelines)
+        };
+        let is_same_code = self.methods.is_empty() || self.methods == other.methods;
+        is_same_code && fits(self) == fits(other)
+    }
+
     /// Whether this has more data sets than `other`, or a pipeline with more repeats or a larger budget.
     pub fn is_fuller_than(&self, other: &Run) -> bool {
         let own = &self.experiment;

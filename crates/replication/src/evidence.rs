@@ -243,6 +243,7 @@ mod tests {
         // The gaps are 3, 4 and 5 points, and t(0.975, 2) is 4.303: 4.303 / √3, then 4.303 · √(1/3 + 1/2).
         assert_eq!(gap(None).to_string(), "+4.00 (+1.52 to +6.48)");
         assert_eq!(gap(Some(3)).to_string(), "+4.00 (+0.07 to +7.93)");
-        assert!(gap(None).is_above_zero() && gap(Some(3)).is_above_zero());
+        assert!(gap(Some(3)).is_above_zero());
+        assert!(!scores(&[0.03, -0.01, 0.05], None).is_above_zero());
     }
 }

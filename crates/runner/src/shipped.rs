@@ -67,7 +67,7 @@ mod tests {
                 let document = Document::new(Path::new(&run.arguments[0]), text);
                 let plan = config::load(&document, &Registry::builtin(), &scaling).unwrap();
                 assert!(
-                    plan.experiment == run.experiment,
+                    plan.experiment == run.experiment && plan.methods == run.methods,
                     "{name} is stale; run scripts/reproduce"
                 );
             }

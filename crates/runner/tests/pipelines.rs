@@ -301,3 +301,69 @@ fn report_adds_a_metric_of_labels_without_fitting() {
     assert!(desk.rows("r/tables/means2.csv")[0].contains_key("MCC"));
     desk.fails("report r --metric auc", 2, &["needs class scores"]);
 }
+
+#[test]
+fn a_pipeline_added_to_a_papers_table_leaves_its_views_alone() {
+    let with_cart =
+        |table: &str| format!("include = '@{table}.toml'\n[[pipelines]]\nclassifier = 'cart'");
+    let desk =
+        Desk::with(&[("four.toml", &with_cart("table4")), ("eight.toml", &with_cart("table8"))]);
+    desk.run("status eight.toml --quick");
+    desk.run("four.toml --quick --dataset wine --dataset zoo --out r");
+    let all = &desk.rows("r/tables/all.csv")[0];
+    assert!(all.contains_key("cart") && all.contains_key("MC-CCR + C5.0"), "{all:?}");
+    assert_eq!(desk.rows("r/tables/table4.csv")[1]["MC-CCR published"], "85.92");
+}
+
+#[test]
+fn classifiers_without_samplers_are_compared() {
+    let classifiers =
+        "datasets = ['wine', 'glass']\nclassifiers = [{ name = 'knn' }, { name = 'cart' }]";
+    let with_none = format!("{classifiers}\nsamplers = [{{ name = 'none' }}]");
+    let desk = Desk::with(&[("a.toml", classifiers), ("b.toml", &with_none)]);
+    for name in ["a", "b"] {
+        let verdict = desk.run(&format!("{name}.toml --quick --out {name}")).stdout;
+        assert!(verdict.contains("average rank") && !verdict.contains("nothing"), "{verdict}");
+    }
+    assert_eq!(desk.read("a/scores.csv"), desk.read("b/scores.csv"));
+}
+
+#[test]
+fn doing_nothing_is_never_another_classifier() {
+    let file = "datasets = ['glass']
+        pipelines = [{ classifier = 'naive-bayes' }, { sampler = 'smote', classifier = 'cart' }]";
+    let verdict = Desk::with(&[("e.toml", file)]).run("e.toml --quick").stdout.replace('\n', " ");
+    assert!(verdict.contains("Its lead over") && !verdict.contains("doing nothing"), "{verdict}");
+}
+
+#[test]
+fn reuse_passes_over_a_method_whose_code_has_changed() {
+    let file =
+        "datasets = ['wine', 'zoo', 'glass', 'ecoli']\nvalidation = { folds = 2, repeats = 2 }
+        pipelines = [{ classifier = 'knn' }, { sampler = 'smote', classifier = 'knn' }]";
+    let desk = Desk::with(&[("e.toml", file)]);
+    desk.run("e.toml --out old --cache other");
+    let manifest = desk.read("old/manifest.toml");
+    desk.write("old/manifest.toml", &manifest.replacen("\nsmote = \"", "\nsmote = \"0", 1));
+    assert_eq!(desk.missing_cells("e.toml --reuse old"), 4 * 2 * 2);
+
+    // Three cells of the unchanged pipeline are checked, and one per data set of the other.
+    let notes = desk.run("e.toml --reuse old --reuse-edited --out new").stderr;
+    assert!(notes.contains("reusing 32 cells; 7 were recomputed"), "{notes}");
+}
+
+#[test]
+fn predictions_stay_while_the_fits_are_the_same() {
+    let file =
+        |k: usize| format!("datasets = ['wine']\nclassifiers = [{{ name = 'knn', k = {k} }}]");
+    let desk = Desk::with(&[("e.toml", &file(3))]);
+    desk.run("e.toml --repeats 1 --predictions --out r");
+    let predictions = desk.read("r/predictions.csv");
+    desk.run("report r --metric mcc");
+    desk.run("e.toml --repeats 1 --out r");
+    assert_eq!(desk.read("r/predictions.csv"), predictions);
+
+    desk.write("e.toml", &file(5));
+    assert!(desk.run("e.toml --repeats 1 --out r").stderr.contains("so it is removed"));
+    assert!(!desk.path("r/predictions.csv").exists());
+}

@@ -46,6 +46,7 @@ def run(
     seed: int | None = None,
     datasets: str | Sequence[str] = (),
     reuse: AnyPath | Sequence[AnyPath] = (),
+    reuse_edited: bool = False,
     predictions: bool = False,
 ) -> Records:
     """Runs an experiment file, or a dict with the same keys, as the command does.
@@ -62,6 +63,7 @@ def run(
         "cache": cache,
         "jobs": jobs,
         "reuse": [reuse] if isinstance(reuse, str | os.PathLike) else list(reuse),
+        "reuse_edited": reuse_edited,
         "predictions": predictions,
     }
     scaling = {

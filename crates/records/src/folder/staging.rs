@@ -55,12 +55,6 @@ impl Staging {
         &self.path
     }
 
-    /// Whether a staged file is the one that the folder was last given.
-    pub fn repeats(&self, name: &str) -> bool {
-        let staged = checksum(&self.path.join(name)).ok();
-        staged.is_some() && staged == self.held_checksum(name)
-    }
-
     /// Carries a file over, if it is there and intact. Otherwise the commit deletes what is not staged.
     pub fn keep(&mut self, name: &str) {
         if self.folder.holds(name) {

@@ -75,11 +75,10 @@ pub fn ranking(comparison: &Comparison, measure: &str) -> Vec<String> {
     let names = &comparison.methods;
     let first = order[0];
     let second = order[1];
-    let lead = match ranks[first] == ranks[second] {
-        true => format!(
-            "{} and {} share the best average rank, {:.2}",
-            names[first], names[second], ranks[first]
-        ),
+    let tied = order.iter().filter(|&&own| ranks[own] == ranks[first]);
+    let tied = tied.map(|&own| &names[own]).collect_vec();
+    let lead = match tied.len() > 1 {
+        true => format!("{} share the best average rank, {:.2}", list(&tied), ranks[first]),
         false => format!(
             "{} ranks first, with an average rank of {:.2} against {:.2} for {}",
             names[first], ranks[first], ranks[second], names[second]
@@ -152,18 +151,17 @@ fn adjusted_for(tests: usize, thing: &str) -> String {
     if tests > 1 { format!(", adjusted for {}", count(tests, thing)) } else { String::new() }
 }
 
-/// What doing nothing is for the pipeline at `place`: its own classifier alone if the lineup has
-/// that, and otherwise the first classifier that stands alone.
+/// What doing nothing is for the pipeline at `place`: its own classifier alone. Against another
+/// classifier, the gap would mix two effects.
 fn baseline(slice: Slice, place: usize) -> Option<usize> {
     let classifier = &slice.pipeline(place).classifier;
     let alone = || slice.lineup.places().filter(|&own| slice.pipeline(own).samplers.is_empty());
-    let idle = || alone().filter(|&own| slice.pipeline(own).does_nothing());
-    idle()
-        .find(|&own| slice.pipeline(own).classifier.name == classifier.name)
-        .or_else(|| {
-            alone().find(|&own| own != place && slice.pipeline(own).classifier == *classifier)
-        })
-        .or_else(|| idle().next())
+    let is_idle = |&own: &usize| {
+        let pipeline = slice.pipeline(own);
+        pipeline.does_nothing() && pipeline.classifier.name == classifier.name
+    };
+    let is_same = |&own: &usize| own != place && slice.pipeline(own).classifier == *classifier;
+    alone().find(is_idle).or_else(|| alone().find(is_same))
 }
 
 /// The first of `order` that does something, with its baseline.
@@ -291,12 +289,18 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
         )]);
     }
     let units = Units::of(slice.metric);
+    let tied = order.iter().filter(|&&place| merit(place) == merit(first));
+    let tied = tied.map(|&place| slice.label(place)).collect_vec();
+    let standing = match (tied.len(), order.len()) {
+        (_, 1) => "has a mean",
+        (1, _) => "has the best",
+        _ => "share the best",
+    };
     let mut sentences = vec![format!(
-        "On {}{}, {} {} {}, {:.*}{}.",
+        "On {}{}, {} {standing} {}, {:.*}{}.",
         info.name,
         slice.setting(),
-        slice.label(first),
-        if order.len() > 1 { "has the best" } else { "has a mean" },
+        list(&tied),
         slice.metric.title(),
         units.decimals,
         slice.mean(0, first)? * units.factor,
@@ -314,7 +318,7 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
                 .to_owned(),
         );
     }
-    if let Some(&second) = order.get(1)
+    if let Some(&second) = order.get(1).filter(|_| tied.len() == 1)
         && gainer.is_none_or(|pair| ![[first, second], [second, first]].contains(&pair))
         && let Some(gap) = tests.gap(first, second)
     {

@@ -7,6 +7,7 @@ pub mod init;
 pub mod list;
 pub mod options;
 mod origin;
+mod predictions;
 pub mod prune;
 mod reading;
 mod references;

@@ -25,6 +25,9 @@ pub struct RunOptions {
     /// Take matching cells from this results folder, after recomputing a few. Can be repeated
     #[arg(long, value_name = "DIR")]
     pub reuse: Vec<PathBuf>,
+    /// With --reuse, also take the cells of methods whose code has changed, if one per data set agrees
+    #[arg(long, requires = "reuse")]
+    pub reuse_edited: bool,
     /// Also write every prediction
     #[arg(long)]
     pub predictions: bool,
@@ -66,6 +69,7 @@ impl RunOptions {
             arguments,
             partial_of: None,
             version: engine::VERSION,
+            methods: plan.methods.clone(),
             experiment: plan.experiment.clone(),
         }
     }

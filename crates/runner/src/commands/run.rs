@@ -23,7 +23,7 @@ pub struct Mode {
     /// Run only part I of N into the cache, and write no results
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Fit nothing: write results from what the cache has
+    /// Write results from what the cache has, fitting nothing but the checks of --reuse
     #[arg(long)]
     collect: bool,
 }

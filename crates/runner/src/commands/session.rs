@@ -2,15 +2,15 @@
 
 use super::folder::{self, Destination};
 use super::options::RunOptions;
-use super::references;
+use super::{predictions, references};
 use crate::config::{self, Document};
 use crate::engine::{self, Cell, Offer, Plan, Store};
 use crate::{Registry, note};
 use base::Result;
 use itertools::Itertools;
-use records::{Manifest, Results, sheets};
+use records::{Manifest, Results, Staging};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How a run ended.
@@ -78,10 +78,14 @@ impl<'a> Session<'a> {
         Ok((destination, path))
     }
 
+    fn offer(&self, folder: &Path) -> Result<Offer> {
+        Offer::read(folder, self.options.reuse_edited, &self.plan, &self.store, self.registry)
+    }
+
     /// Takes what the folders of `--reuse` offer, after recomputing some of it.
     pub fn reuse(&mut self, interrupted: &dyn Fn() -> bool) -> Result<()> {
         for folder in &self.options.reuse {
-            let offer = Offer::read(folder, &self.plan, &self.store, self.registry)?;
+            let offer = self.offer(folder)?;
             self.fit(|_, cell| offer.is_checked_by(cell), interrupted)?;
             if interrupted() {
                 break;
@@ -94,7 +98,7 @@ impl<'a> Session<'a> {
     /// The same on trust, for a command that only counts what is left to do.
     pub fn assume_reuse(&mut self) -> Result<()> {
         for folder in &self.options.reuse {
-            let offer = Offer::read(folder, &self.plan, &self.store, self.registry)?;
+            let offer = self.offer(folder)?;
             offer.accept(&self.plan, &mut self.store)?;
         }
         Ok(())
@@ -148,7 +152,7 @@ impl<'a> Session<'a> {
         // The pool may still be busy with fits that an interruption left behind.
         let pool = if is_partial { self.options.pool()? } else { self.pool };
         let manifest = Manifest::of_run(run.clone());
-        let write = |staging: &mut records::Staging| {
+        let write = |staging: &mut Staging| {
             let path = staging.path().to_owned();
             failures = engine::write_sheets(
                 plan,
@@ -157,9 +161,8 @@ impl<'a> Session<'a> {
                 &path,
                 with_predictions,
             )?;
-            // Predictions from an earlier run stay only if they are still this run's.
-            if staging.repeats(sheets::FOLDS) {
-                staging.keep(sheets::PREDICTIONS);
+            if !with_predictions {
+                predictions::carry_over(staging, &run)?;
             }
             references::write(&path, &run.experiment, self.registry)?;
             report::render_run(&path, &Results::read(&path, run)?, super::table_style())

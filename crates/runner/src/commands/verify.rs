@@ -66,7 +66,8 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     let datasets = experiment.datasets.iter().map(read).try_collect()?;
     let plan = Plan::new(experiment.clone(), datasets, registry)?;
     note!("recomputing {} of {} results, chosen with --seed {seed}", sample.len(), all.len());
-    let found: Vec<String> = sample.par_iter().flat_map(|own| differences(&plan, own)).collect();
+    let found: Vec<String> =
+        sample.par_iter().flat_map(|own| differences(&plan, run, own)).collect();
     if !found.is_empty() {
         let list = found.join("\n  ");
         return Err(Error::Failed(format!(
@@ -99,14 +100,21 @@ fn earlier_release(run: &Run) -> &'static str {
     }
 }
 
-fn differences(plan: &Plan, stored: &Stored) -> Vec<String> {
+fn differences(plan: &Plan, run: &Run, stored: &Stored) -> Vec<String> {
     let cells = plan.cells_of_repeat(stored.series, stored.number).collect_vec();
     let compute =
         |&cell| engine::evaluate(plan, &[cell]).remove(0).map_err(|error| error.to_string());
     let outcomes: Vec<_> = cells.par_iter().map(compute).collect();
-    let computed = engine::repeat_of(plan, stored.series, &outcomes);
+    let mut computed = engine::repeat_of(plan, stored.series, &outcomes);
 
     let name = SeriesName::of(&plan.experiment, stored.series);
+    for (&metric, &score) in &stored.repeat.scores {
+        if run.is_outdated(metric, stored.series, &stored.repeat) {
+            let title = metric.title();
+            note!("{name}: {title} is averaged otherwise now, so only its folds are checked");
+            computed.scores.insert(metric, score);
+        }
+    }
     let mut found = Vec::new();
     let mut compare = |part: String, ours, theirs| {
         let lines = engine::differences(&plan.experiment.metrics, ours, theirs).into_iter();

@@ -53,6 +53,7 @@ struct File {
     samplers: Option<Vec<toml::Table>>,
     #[expect(dead_code, reason = "`Reader` takes them with their places")]
     classifiers: Option<Vec<toml::Table>>,
+    #[expect(dead_code, reason = "`Reader` takes them with their places")]
     pipelines: Option<Vec<toml::Table>>,
     tables: Option<Vec<View<TableKind>>>,
     plots: Option<Vec<View<PlotKind>>>,
@@ -126,7 +127,7 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
     let views = views::Resolver {
         layers: &layers,
         experiment: &experiment,
-        is_by_classifier: file.pipelines.is_none_or(|pipelines| pipelines.is_empty()),
+        crossed: drafts.len() - layers.entries("pipelines").len(),
         is_narrowed: !scaling.dataset.is_empty(),
     };
     (experiment.tables, experiment.plots) = views.resolve(file.tables, file.plots)?;

@@ -54,7 +54,16 @@ pub struct Resampling<'a> {
     pub entry: Entry<'a>,
 }
 
-impl Resampling<'_> {
+impl<'a> Resampling<'a> {
+    /// For an entry that holds its settings itself.
+    fn new(samplers: Vec<Method<'a>>, entry: Entry<'a>) -> Self {
+        let label = match samplers.is_empty() {
+            true => "none".to_owned(),
+            false => samplers.iter().map(|method| &method.label).join("+"),
+        };
+        Self { label, samplers, settings: entry.clone(), entry }
+    }
+
     /// `none` alone is no stage at all. Before another sampler it stays, as it changes that one's seed.
     pub fn stages(&self) -> Vec<Stage> {
         match &self.samplers[..] {
@@ -70,6 +79,9 @@ impl<'a> Reader<'a> {
         for (name, value) in presets {
             let place = layers.place(&format!("presets.{name}"));
             let table = value.as_table().ok_or_else(|| place.error("a preset is a table"))?;
+            place.require(!table.contains_key("preset"), || {
+                "a preset cannot start from another".to_owned()
+            })?;
             entries.insert(name.clone(), Entry::new(place, table));
         }
         Ok(Self { layers, registry, presets: entries })
@@ -108,7 +120,7 @@ impl<'a> Reader<'a> {
             "there is nothing to run: add [[pipelines]], or [[samplers]] and [[classifiers]]".into()
         })?;
         let labels = drafts.iter().map(|draft| (&draft.pipeline.label, draft.label_place.clone()));
-        refuse_repeats("pipelines", labels)?;
+        check_labels("pipelines", labels)?;
         Ok(drafts)
     }
 
@@ -126,7 +138,7 @@ impl<'a> Reader<'a> {
             resamplings.push(Resampling { label, samplers, settings, entry });
         }
         let labels = resamplings.iter().map(|own| (&own.label, own.entry.place_of("label")));
-        refuse_repeats("samplers", labels)?;
+        check_labels("samplers", labels)?;
         Ok(resamplings)
     }
 
@@ -136,20 +148,19 @@ impl<'a> Reader<'a> {
         let classifiers: Vec<Method> =
             entries.map(|entry| self.method(entry, Role::Classifier, &LIMITS)).try_collect()?;
         let labels = classifiers.iter().map(|own| (&own.label, own.entry.place_of("label")));
-        refuse_repeats("classifiers", labels)?;
+        check_labels("classifiers", labels)?;
         Ok(classifiers)
     }
 
     fn crossed(&self, classifiers: &[Method<'a>], protocol: &Protocol) -> Result<Vec<Draft<'a>>> {
-        let resamplings = self.resamplings()?;
-        if resamplings.is_empty() != classifiers.is_empty() {
-            let (present, absent) = match resamplings.is_empty() {
-                true => ("classifiers", "samplers"),
-                false => ("samplers", "classifiers"),
-            };
-            return Err(self.layers.place(present).error(format!(
-                "`{absent}` is empty, and each sampler runs with each classifier. Add [[{absent}]], or write [[pipelines]] instead"
-            )));
+        let mut resamplings = self.resamplings()?;
+        let place = self.layers.place("samplers");
+        place.require(resamplings.is_empty() || !classifiers.is_empty(), || {
+            "`classifiers` is empty, and each sampler runs with each classifier. Add [[classifiers]], or write [[pipelines]] instead".to_owned()
+        })?;
+        if resamplings.is_empty() {
+            let entry = Entry::new(place, &toml::Table::new());
+            resamplings.push(Resampling::new(Vec::new(), entry));
         }
 
         let mut drafts = Vec::new();
@@ -182,13 +193,17 @@ impl<'a> Reader<'a> {
         if let Some(same) = same.filter(|_| !classifier.entry.has("label")) {
             classifier.label.clone_from(&same.label);
         }
-        let labels = samplers.iter().map(|method| method.label.clone()).collect_vec();
-        let label = if labels.is_empty() { "none".to_owned() } else { labels.join("+") };
-        let resampling = Resampling { label, samplers, settings: entry.clone(), entry };
+        let resampling = Resampling::new(samplers, entry);
 
         let mut draft = Draft::new(&resampling, &classifier, protocol)?;
-        let stages = labels.iter().chain([&draft.pipeline.classifier_label]).join(" + ");
-        draft.pipeline.label = resampling.entry.get("label")?.unwrap_or(stages);
+        let mut parts = resampling.samplers.iter().map(|method| method.label.clone()).collect_vec();
+        parts.push(classifier.label);
+        for key in CLASSIFIER_SETTINGS {
+            let value = resampling.entry.get::<toml::Value>(key)?;
+            let value = value.as_ref().and_then(toml::Value::as_str);
+            parts.extend(value.map(|value| format!("{value} {}", key.replace('_', " "))));
+        }
+        draft.pipeline.label = resampling.entry.get("label")?.unwrap_or(parts.join(" + "));
         Ok(draft)
     }
 }
@@ -233,11 +248,15 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn refuse_repeats<'a>(
+fn check_labels<'a>(
     what: &str,
     labels: impl Iterator<Item = (&'a String, Place<'a>)>,
 ) -> Result<()> {
-    match labels.duplicates_by(|(label, _)| *label).next() {
+    let labels = labels.collect_vec();
+    if let Some((_, place)) = labels.iter().find(|(label, _)| label.trim().is_empty()) {
+        return Err(place.error("a label cannot be empty"));
+    }
+    match labels.into_iter().duplicates_by(|(label, _)| *label).next() {
         Some((label, place)) => {
             Err(place.error(format!("two {what} are labelled `{label}`; give one its own `label`")))
         }

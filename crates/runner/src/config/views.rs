@@ -11,8 +11,8 @@ use serde::Serialize;
 pub struct Resolver<'a> {
     pub layers: &'a Layers,
     pub experiment: &'a Experiment,
-    /// Whether a view that chooses no pipelines is drawn for each classifier, or once for all.
-    pub is_by_classifier: bool,
+    /// How many of the first pipelines come from `[[samplers]]` and `[[classifiers]]`.
+    pub crossed: usize,
     /// Whether the run has only some of the file's data sets.
     pub is_narrowed: bool,
 }
@@ -81,9 +81,32 @@ impl Resolver<'_> {
     ) -> Result<Views> {
         let mut names = Vec::new();
         let tables = tables.unwrap_or_else(|| self.default_tables());
-        let tables = self.checked(tables, &mut names, published::check_scope)?;
+        let mut tables = self.checked(tables, &mut names, published::check_scope)?;
         let plots = plots.unwrap_or_else(|| self.default_plots());
-        Ok((tables, self.checked(plots, &mut names, |_, _| Ok(()))?))
+        let plots = self.checked(plots, &mut names, |_, _| Ok(()))?;
+        if let Some(overview) = tables.first().and_then(|main| self.overview(main, &names)) {
+            tables.insert(0, overview);
+        }
+        Ok((tables, plots))
+    }
+
+    /// A table of all pipelines, if the main table was written for samplers and so lacks some.
+    fn overview(&self, main: &View<TableKind>, names: &[String]) -> Option<View<TableKind>> {
+        let shown = Lineup::of_view(self.experiment, main);
+        let shown: usize = shown.iter().map(|lineup| lineup.pipelines.len()).sum();
+        let kind = match self.experiment.datasets.len() {
+            1 => TableKind::Means,
+            _ => TableKind::Scores,
+        };
+        let is_short = shown < self.experiment.pipelines.len()
+            && main.pipelines.is_empty()
+            && main.classifiers == self.crossed_classifiers();
+        (is_short && self.crossed > 0).then(|| View {
+            name: free_name("all", names),
+            metrics: main.metrics.clone(),
+            noise: main.noise.clone(),
+            ..View::new(kind)
+        })
     }
 
     fn default_tables(&self) -> Vec<View<TableKind>> {
@@ -119,10 +142,29 @@ impl Resolver<'_> {
         kind.lack(&self.extent(&view)).is_none().then_some(view)
     }
 
+    /// A view that chooses no pipelines is drawn for each classifier if it is about samplers.
     fn choose_classifiers<K>(&self, view: &mut View<K>) {
-        if self.is_by_classifier && view.classifiers.is_empty() && view.pipelines.is_empty() {
-            view.classifiers = self.experiment.classifier_labels().cloned().collect();
+        let pipelines = &self.experiment.pipelines;
+        let crossed = &pipelines[..self.crossed];
+        let is_sampler = |label: &String| {
+            crossed.iter().any(|own| own.sampler_label == *label)
+                && pipelines.iter().all(|own| own.label != *label)
+        };
+        // With one sampler, it is the classifiers that are being compared.
+        let compares_classifiers =
+            crossed.len() > 1 && crossed.iter().map(|own| &own.sampler_label).all_equal();
+        let has_only_samplers = crossed.len() == pipelines.len() && !compares_classifiers;
+        let is_about_samplers = has_only_samplers
+            || view.published.is_some()
+            || view.reference.iter().chain(view.pairs.iter().flatten()).any(is_sampler);
+        if is_about_samplers && view.classifiers.is_empty() && view.pipelines.is_empty() {
+            view.classifiers = self.crossed_classifiers();
         }
+    }
+
+    fn crossed_classifiers(&self) -> Vec<String> {
+        let crossed = &self.experiment.pipelines[..self.crossed];
+        crossed.iter().map(|own| own.classifier_label.clone()).unique().collect()
     }
 
     fn extent<K>(&self, view: &View<K>) -> Extent {
@@ -245,8 +287,13 @@ pub fn show_every_metric(experiment: &mut Experiment) {
     }
     let taken = tables.iter().map(|own| &own.name).chain(plots.iter().map(|own| &own.name));
     let taken = taken.map(|name| name.to_lowercase()).collect_vec();
-    let mut names =
-        ["means".to_owned()].into_iter().chain((2..).map(|number| format!("means{number}")));
-    table.name = names.find(|name| !taken.contains(name)).expect("some name is free");
+    table.name = free_name("means", &taken);
     tables.push(table);
+}
+
+/// `stem`, with a number if that is `taken`.
+fn free_name(stem: &str, taken: &[String]) -> String {
+    let numbered = (2..).map(|number| format!("{stem}{number}"));
+    let mut names = [stem.to_owned()].into_iter().chain(numbered);
+    names.find(|name| !taken.contains(name)).expect("some name is free")
 }

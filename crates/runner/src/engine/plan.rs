@@ -7,12 +7,14 @@ use itertools::{Itertools, iproduct};
 use pipeline::{PipelineSet, Registry, Search, StageError};
 use records::{Condition, Experiment, Key, SeriesId};
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub struct Plan {
     pub experiment: Experiment,
     pub datasets: Vec<Dataset>,
     pub conditions: Vec<Condition>,
+    /// The fingerprint of each method's code, by name.
+    pub methods: BTreeMap<String, String>,
     sets: Vec<Set>,
     /// For each pipeline.
     members: Vec<Member>,
@@ -96,6 +98,7 @@ impl Plan {
         let pipeline_keys = searches.iter().map(|own| keys::pipeline(own, registry)).collect_vec();
         let series_key =
             |id: SeriesId| (id, keys::series(&experiment, id, pipeline_keys[id.pipeline]));
+        let methods = searches.iter().flat_map(|own| keys::methods(own, registry)).collect();
         let sets = gather(searches);
         let plan = Self {
             members: members(&sets, &experiment),
@@ -107,6 +110,7 @@ impl Plan {
             experiment,
             datasets,
             conditions,
+            methods,
             sets,
         };
 

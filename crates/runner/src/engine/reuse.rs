@@ -7,8 +7,8 @@ use base::{Result, Seed};
 use itertools::Itertools;
 use pipeline::{Registry, Search};
 use records::sheets::{FoldRow, Reader, Repeat, SeriesName};
-use records::{Experiment, Folder, Key, Pipeline, Run, Scoring, SeriesId};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use records::{Experiment, Folder, Key, Pipeline, Run, SeriesId, Stage};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Per pipeline: the fewest cells that are recomputed, and the share of the saved work that more may cost.
@@ -18,31 +18,68 @@ const CHECKED_SHARE: f64 = 0.02;
 /// The repeats of a folder that this plan would compute again.
 pub struct Offer {
     folder: PathBuf,
+    /// Whether any of its series is one of ours.
+    has_match: bool,
     repeats: BTreeMap<(SeriesId, usize), Repeat>,
     /// The cells to recompute first.
     checks: HashSet<Cell>,
 }
 
+/// How the code of a pipeline's methods relates to that which made a folder.
+#[derive(Clone, Copy, PartialEq)]
+enum Code {
+    Same,
+    Edited,
+    /// The folder is of an earlier release.
+    Unknown,
+}
+
+impl Code {
+    fn of(pipeline: &Pipeline, run: &Run, plan: &Plan) -> Self {
+        let is_edited = |stage: &Stage| {
+            run.methods.get(&stage.name).is_some_and(|theirs| *theirs != plan.methods[&stage.name])
+        };
+        if pipeline.stages().any(is_edited) {
+            Self::Edited
+        } else if run.methods.is_empty() || run.version != keys::VERSION {
+            Self::Unknown
+        } else {
+            Self::Same
+        }
+    }
+}
+
 impl Offer {
-    pub fn read(path: &Path, plan: &Plan, store: &Store, registry: &Registry) -> Result<Self> {
+    /// With `takes_edited`, a pipeline whose code has changed is checked instead of passed over.
+    pub fn read(
+        path: &Path,
+        takes_edited: bool,
+        plan: &Plan,
+        store: &Store,
+        registry: &Registry,
+    ) -> Result<Self> {
         let folder = Folder::open(path)?;
         let run = folder.run()?;
-        let own_series = plan.experiment.series().into_group_map_by(|&id| plan.series_key(id));
-        let pipeline_keys = pipeline_keys(&run.experiment, &plan.experiment, registry);
+        let experiment = &plan.experiment;
+        let code = experiment.pipelines.iter().map(|own| Code::of(own, run, plan)).collect_vec();
+        let matches = Matches::new(&run.experiment, plan, registry);
+        let mut has_match = false;
         let mut repeats = BTreeMap::new();
+        let mut edited = BTreeSet::new();
         let mut unscored = 0;
         Reader::for_each(path, &run.experiment, |theirs, stored| {
-            let key = pipeline_keys[theirs.pipeline]
-                .map(|key| keys::series(&run.experiment, theirs, key));
-            for &ours in key.and_then(|key| own_series.get(&key)).into_iter().flatten() {
-                let wanted = stored.iter().take(plan.experiment.repeats(ours.pipeline));
+            for ours in matches.of(theirs) {
+                has_match = true;
+                let wanted = stored.iter().take(experiment.repeats(ours.pipeline));
                 for (number, repeat) in wanted.enumerate().filter(|(_, own)| !own.has_failed()) {
                     if !plan.cells_of_repeat(ours, number).any(|cell| store.lacks(plan, cell)) {
                         continue;
                     }
-                    if has_class_scores(run, theirs, repeat, &plan.experiment, ours) {
+                    if code[ours.pipeline] == Code::Edited && !takes_edited {
+                        edited.insert(&experiment.pipelines[ours.pipeline].label);
+                    } else if has_class_scores(run, theirs, repeat, experiment, ours) {
                         let mut repeat = repeat.clone();
-                        repeat.score_labels(&plan.experiment, ours);
+                        repeat.score_labels(experiment, ours);
                         repeats.insert((ours, number), repeat);
                     } else {
                         unscored += repeat.folds.len();
@@ -51,13 +88,18 @@ impl Offer {
             }
             Ok(())
         })?;
+        let folder = path.display();
+        if !edited.is_empty() {
+            let labels = edited.iter().format(", ");
+            note!("{folder} was made with other code for these, so they are recomputed: {labels}");
+        }
         if unscored > 0 {
-            let folder = path.display();
             note!(
                 "{folder} has {unscored} cells that lack this experiment's metrics of class scores, so they are recomputed"
             );
         }
-        Ok(Self { folder: path.to_owned(), checks: checks(plan, &repeats), repeats })
+        let checks = checks(plan, &repeats, &code);
+        Ok(Self { folder: path.to_owned(), has_match, repeats, checks })
     }
 
     pub fn is_checked_by(&self, cell: Cell) -> bool {
@@ -88,11 +130,41 @@ impl Offer {
         self.repeats.retain(|(series, _), _| !refused.contains(&series.pipeline));
         let cells: usize = self.repeats.values().map(|repeat| repeat.folds.len()).sum();
         match cells {
-            0 => note!("{folder} has no cell that this run lacks"),
+            0 if self.has_match => note!("{folder} has no cell to add"),
+            0 => note!(
+                "{folder} has nothing to reuse: its data, folds, seed, noise or candidates are not this run's"
+            ),
+            _ if confirmed == 0 => {
+                note!("{folder}: {cells} cells can be reused, if a sample agrees")
+            }
             _ => note!("{folder}: reusing {cells} cells; {confirmed} were recomputed and agree"),
         }
         store.reused.extend(self.repeats);
         Ok(())
+    }
+}
+
+/// Which of our series are the same as one of a folder's, whatever their labels.
+struct Matches<'a> {
+    theirs: &'a Experiment,
+    ours: &'a Experiment,
+    pipeline_keys: Vec<Option<Key>>,
+    series: HashMap<Key, Vec<SeriesId>>,
+}
+
+impl<'a> Matches<'a> {
+    fn new(theirs: &'a Experiment, plan: &'a Plan, registry: &Registry) -> Self {
+        let ours = &plan.experiment;
+        let series = ours.series().into_group_map_by(|&id| plan.series_key(id));
+        Self { theirs, ours, pipeline_keys: pipeline_keys(theirs, ours, registry), series }
+    }
+
+    fn of(&self, id: SeriesId) -> impl Iterator<Item = SeriesId> {
+        let key = self.pipeline_keys[id.pipeline].map(|key| keys::series(self.theirs, id, key));
+        let same = key.and_then(|key| self.series.get(&key)).into_iter().flatten().copied();
+        // Stored fallbacks name the classes, which a key does not.
+        let classes = &self.theirs.datasets[id.dataset].classes;
+        same.filter(move |own| self.ours.datasets[own.dataset].classes == *classes)
     }
 }
 
@@ -118,24 +190,21 @@ fn has_class_scores(
     ours: SeriesId,
 ) -> bool {
     let scoring = experiment.pipelines[ours.pipeline].scoring;
-    let classes = experiment.datasets[ours.dataset].classes.len();
-    let lacks_a_class =
-        |fold: &FoldRow| (0..classes).any(|class| fold.confusion.recall(class).is_none());
-    // Version 1 gave such a class less weight in AUC and average precision.
-    let weighs_unevenly = run.version == 1
-        && scoring == Scoring::Pooled
-        && classes > 2
-        && repeat.folds.iter().any(lacks_a_class);
     experiment.metrics.iter().filter(|metric| metric.needs_scores()).all(|metric| {
         run.experiment.metrics.contains(metric)
             && run.experiment.pipelines[theirs.pipeline].scoring == scoring
-            && !(metric.is_ranking() && weighs_unevenly)
+            && !run.is_outdated(*metric, theirs, repeat)
     })
 }
 
-/// For each pipeline, cells of as many data sets as the allowance covers, the cheapest first. The
-/// choice is fixed, so shards and later runs find them in the cache.
-fn checks(plan: &Plan, repeats: &BTreeMap<(SeriesId, usize), Repeat>) -> HashSet<Cell> {
+/// For each pipeline, a cell of each data set. If its code is known to be the same, only as many as
+/// the allowance covers, the cheapest first. The choice is fixed, so shards and later runs find them
+/// in the cache.
+fn checks(
+    plan: &Plan,
+    repeats: &BTreeMap<(SeriesId, usize), Repeat>,
+    code: &[Code],
+) -> HashSet<Cell> {
     let mut offered: HashMap<usize, BTreeMap<usize, Vec<Cell>>> = HashMap::new();
     for &(series, number) in repeats.keys() {
         let on_dataset =
@@ -143,7 +212,7 @@ fn checks(plan: &Plan, repeats: &BTreeMap<(SeriesId, usize), Repeat>) -> HashSet
         on_dataset.extend(plan.cells_of_repeat(series, number));
     }
     let mut checks = HashSet::new();
-    for by_dataset in offered.into_values() {
+    for (pipeline, by_dataset) in offered {
         let cost = |cell: &Cell| plan.cost(cell.series);
         let mut allowance = CHECKED_SHARE * by_dataset.values().flatten().map(cost).sum::<f64>();
         let rounds = LEAST_CHECKS.div_ceil(by_dataset.len());
@@ -153,7 +222,7 @@ fn checks(plan: &Plan, repeats: &BTreeMap<(SeriesId, usize), Repeat>) -> HashSet
         let drawn = by_dataset.iter().flat_map(draw).sorted_by(|a, b| cost(a).total_cmp(&cost(b)));
         for (taken, cell) in drawn.enumerate() {
             allowance -= cost(&cell);
-            if taken < LEAST_CHECKS || allowance >= 0.0 {
+            if code[pipeline] != Code::Same || taken < LEAST_CHECKS || allowance >= 0.0 {
                 checks.insert(cell);
             }
         }

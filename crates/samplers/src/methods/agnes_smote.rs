@@ -4,7 +4,7 @@
 use crate::steps::linkage::{MEMORY_BYTES, average_linkage, guarded_linkage};
 use crate::steps::{interpolate::towards, quota};
 use crate::{Fallback, Resampled, Sampler, Train};
-use base::params::Bounds;
+use base::params::{Bounds, Reference};
 use base::progress::{self, Task};
 use base::{Matrix, Result, Rng, Seed, math};
 use neighbors::{ColumnMajor, Neighbors, Norm, Rows};
@@ -61,6 +61,12 @@ const NOISE_NEIGHBOURS: usize = 5;
 impl Sampler for AgnesSmote {
     const NAME: &'static str = "agnes-smote";
     const TITLE: &'static str = "AGNES-SMOTE";
+    const REFERENCE: Option<Reference> = Some(Reference::article(
+        "Wang and others",
+        "AGNES-SMOTE",
+        "Scientific Programming, article 8837357",
+        2020,
+    ));
 
     fn meets_targets(&self) -> bool {
         false

@@ -76,6 +76,7 @@ fn run_command(arguments: &Submit, registry: &Registry) -> Result<String> {
     for folder in &options.reuse {
         words.push(format!("--reuse={}", absolute(folder)?));
     }
+    words.extend(options.reuse_edited.then(|| "--reuse-edited".to_owned()));
     let jobs =
         options.jobs.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |jobs| jobs.to_string());
     Ok(format!("{} --jobs {jobs}", quoted(&words)?))

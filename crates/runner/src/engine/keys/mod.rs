@@ -19,12 +19,19 @@ use std::sync::LazyLock;
 /// Raise it when shared code or a dependency moves a score.
 pub const VERSION: u32 = 2;
 
+/// The name and fingerprint of each stage's method.
+pub fn methods(search: &Search, registry: &Registry) -> impl Iterator<Item = (String, String)> {
+    let abouts = search.samplers.iter().map(|entry| &entry.about).chain([&search.classifier.about]);
+    abouts.map(|about| {
+        (about.name.clone(), fingerprint::fingerprint(registry, about, BUILT_IN).to_string())
+    })
+}
+
 /// Labels, limits on repeats and candidates that are never tried are no part of it.
 pub fn pipeline(search: &Search, registry: &Registry) -> Key {
     static PROTOCOL: LazyLock<Key> = LazyLock::new(probe::protocol);
     let pipeline = &search.pipeline;
-    let abouts = search.samplers.iter().map(|entry| &entry.about).chain([&search.classifier.about]);
-    let code = abouts.map(|about| fingerprint::fingerprint(registry, about, BUILT_IN)).join(" ");
+    let code = methods(search, registry).map(|(_, key)| key).join(" ");
     let tuning = (pipeline.tuning.folds, pipeline.tuning.metric, pipeline.scoring);
     let tuning = search.is_tuned().then_some(tuning);
     let mut text = format!("{VERSION} {} {code} {:?} {tuning:?}", *PROTOCOL, pipeline.scale);
