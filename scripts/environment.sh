@@ -4,9 +4,9 @@
 mkdir -p "${CARGO_TARGET_DIR:-target}"
 target=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
 
-# Builds $skewbench with the features that `cargo test` uses, so that neither rebuilds the other's work.
+# Builds $skewbench, with these flags for cargo.
 build_program() {
-    cargo build --quiet --locked --tests --bins
+    cargo build --quiet --locked --bins "$@"
     skewbench="$target/debug/skewbench"
 }
 

@@ -17,6 +17,12 @@ fn a_few_data_sets_get_exact_p_values() {
 }
 
 #[test]
+fn a_blank_score_in_the_first_row_is_named() {
+    let desk = Desk::with(&[("t.csv", "set,A,B,C\na,0.1,0.2,\nb,0.3,0.4,0.5\nc,0.6,0.7,0.8\n")]);
+    desk.fails("compare t.csv", 2, &["t.csv", "line 2, column `C`: the score is missing"]);
+}
+
+#[test]
 fn latex_spells_out_any_text() {
     let scores = "set,γ ≥ 1,k−NN,Ça--ą,中文\na,0.1,0.2,0.3,0.4\nb,0.3,0.2,0.1,0.5\n";
     let desk = Desk::with(&[("t.csv", scores)]);

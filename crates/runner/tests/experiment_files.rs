@@ -100,9 +100,9 @@ fn published_values_stand_beside_the_same_data_sets_only() {
     for (name, of_all_sets, of_two_sets) in [
         ("table3", 192, 0),
         ("table4", 120, 12),
-        ("table5", 120, 12),
-        ("table6", 120, 12),
-        ("table7", 120, 12),
+        ("table5", 126, 12),
+        ("table6", 126, 12),
+        ("table7", 126, 12),
         ("table8", 80, 0),
         ("table9", 160, 0),
     ] {

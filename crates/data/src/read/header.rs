@@ -64,9 +64,13 @@ fn search(grid: &Grid, expected: Header, target: Option<&str>) -> Result<Option<
     let first_data = wide
         .iter()
         .position(|wide| wide.has_recurring_cell() || (is_full(wide) && wide.is_mostly_numbers()));
-    let header = first_data
-        .map_or(wide.iter().position(is_full).unwrap_or(0), |data| data.saturating_sub(1));
-    let header = wide.get(header).copied().unwrap_or(Row { grid, row: 0 });
+    // The first rows of data may have blank cells.
+    let has_gaps = |wide: &Row| !is_full(wide) && wide.is_mostly_numbers();
+    let header = match first_data {
+        Some(data) => wide[..data].iter().rposition(|wide| !has_gaps(wide)),
+        None => wide.iter().position(is_full),
+    };
+    let header = wide.get(header.unwrap_or(0)).copied().unwrap_or(Row { grid, row: 0 });
     if header.looks_like_data() {
         if expected == Header::Optional && header.row == 0 {
             return Ok(None);
