@@ -4,9 +4,9 @@
 mkdir -p "${CARGO_TARGET_DIR:-target}"
 target=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
 
-# Builds $skewbench, with these flags for cargo.
+# Builds $skewbench as `cargo test` does, so that neither rebuilds the other's work.
 build_program() {
-    cargo build --quiet --locked --bins "$@"
+    cargo build --quiet --locked --tests --bins --profile test
     skewbench="$target/debug/skewbench"
 }
 
