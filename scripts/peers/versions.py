@@ -19,6 +19,7 @@ C50 = "{ name = 'c5.0' }"
 KNN = "{ name = 'knn', k = [1, 3, 5, 7, 9, 11] }"
 NAIVE_BAYES = "{ name = 'naive-bayes' }"
 MLP = "{ name = 'mlp', iterations = { from = 100, to = 1000, step = 100 } }"
+SMALL_SETS = ("cleveland", "dermatology", "ecoli", "glass", "led7digit", "vehicle")
 SCORE_COLUMNS = ["dataset", "sampler", "classifier", "noise", "fold", "avacc", "confusion"]
 
 
@@ -27,6 +28,7 @@ class Work(NamedTuple):
     classifiers: list[str]
     noise: float = 0
     budget: int = 160
+    datasets: tuple[str, ...] = ("@mc-ccr",)
 
 
 class Outcome(NamedTuple):
@@ -37,7 +39,7 @@ class Outcome(NamedTuple):
 WORKS = [
     Work("One repeat of Table 4", [C50]),
     Work("Its grids at 15% noise, with C5.0, k-NN and naive Bayes", [C50, KNN, NAIVE_BAYES], 0.15),
-    Work("Its grids with the MLP, at a budget of 2", [MLP], budget=2),
+    Work("Its grids with the MLP, at a budget of 16, on six sets", [MLP], 0, 16, SMALL_SETS),
 ]
 
 
@@ -46,7 +48,7 @@ def experiment(program: str, work: Work) -> str:
     table4 = subprocess.check_output([program, "init", "table4"], text=True)
     samplers = [part for part in table4.split("\n\n") if "[[samplers]]" in part]
     keys = [
-        "datasets = ['@mc-ccr']",
+        f"datasets = {list(work.datasets)}",
         "validation.repeats = 1",
         f"tuning.budget = {work.budget}",
         f"noise.levels = [{work.noise}]",
