@@ -9,8 +9,10 @@ use base::Matrix;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-/// A column with fewer distinct values is no evidence.
+/// A column with fewer distinct values is coarse, as a category is.
 const FEWEST_VALUES: usize = 10;
+/// The fewest copied rows that coarse columns can reveal.
+const FEWEST_COARSE_COPIES: usize = 20;
 /// Distinct values on each side over which a column's density is estimated.
 const WINDOW: usize = 3;
 /// How many equal rows chance may be expected to give a row, for its own to count as copies. The
@@ -37,17 +39,43 @@ pub fn find(features: &[Feature], values: &Matrix) -> Vec<Vec<usize>> {
     }
     let sets: Vec<Vec<usize>> =
         sets().map(|set| set.iter().map(|&(_, row)| row).collect()).collect();
+    let column = |column: usize| sets.iter().map(|rows| values.at(rows[0], column)).collect_vec();
     // Per distinct row, the equal rows to be expected if the columns were independent.
     let mut expected = vec![sets.len() as f64; sets.len()];
-    for column in features.iter().positions(|feature| feature.kind != ColumnKind::Category) {
-        let column: Vec<f64> = sets.iter().map(|rows| values.at(rows[0], column)).collect();
-        let Some(frequencies) = Frequencies::of(&column) else { continue };
+    let mut coarse = Vec::new();
+    for (number, feature) in features.iter().enumerate() {
+        let column = column(number);
+        let is_number = feature.kind != ColumnKind::Category;
+        let Some(frequencies) = is_number.then(|| Frequencies::of(&column)).flatten() else {
+            coarse.push(number);
+            continue;
+        };
         for (expected, &value) in expected.iter_mut().zip(&column) {
             *expected *= frequencies.chance_of(value);
         }
     }
+    let copied = unexplained(&sets, &expected);
+    if !copied.is_empty() {
+        return copied;
+    }
+
+    // Enough coarse columns are evidence too, as in a long questionnaire. They often depend on one
+    // another, so three count as one.
+    for column in coarse.into_iter().map(column) {
+        let counts = column.iter().map(|value| value.to_bits()).counts();
+        for (expected, value) in expected.iter_mut().zip(&column) {
+            *expected *= libm::cbrt(counts[&value.to_bits()] as f64 / column.len() as f64);
+        }
+    }
+    let copied = unexplained(&sets, &expected);
+    // A few people give every question the same answer.
+    if copied.len() >= FEWEST_COARSE_COPIES { copied } else { Vec::new() }
+}
+
+/// Those `sets` of several rows that are far more than the `expected` equal rows can explain.
+fn unexplained(sets: &[Vec<usize>], expected: &[f64]) -> Vec<Vec<usize>> {
     for bound in BOUNDS {
-        let unlikely = || sets.iter().zip(&expected).filter(|(_, expected)| **expected < bound);
+        let unlikely = || sets.iter().zip(expected).filter(|(_, expected)| **expected < bound);
         let by_chance = unlikely().map(|(_, expected)| expected / 2.0).sum::<f64>();
         let copied = unlikely().filter(|(rows, _)| rows.len() > 1);
         let copied: Vec<Vec<usize>> = copied.map(|(rows, _)| rows.to_vec()).collect();

@@ -72,19 +72,6 @@ impl Dataset {
         hasher.finalize().to_hex().to_string()
     }
 
-    /// The columns that count up by one. In a file sorted by class, they give the answer away.
-    pub fn counters(&self) -> impl Iterator<Item = &String> {
-        let counts_up = |column: usize| {
-            (1..self.values.rows())
-                .all(|row| self.values.at(row, column) - self.values.at(row - 1, column) == 1.0)
-        };
-        self.features
-            .iter()
-            .enumerate()
-            .filter(move |&(column, _)| counts_up(column))
-            .map(|(_, feature)| &feature.name)
-    }
-
     /// The columns in which a few far values would leave the rest only a sliver of the min-max scale.
     pub fn columns_with_outliers(&self) -> Vec<&str> {
         /// The whole range over that of the middle 90%. A million normal values give 3.

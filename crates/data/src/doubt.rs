@@ -5,9 +5,12 @@ use crate::names::{self, Identifies};
 use crate::{ColumnKind, Feature, Purpose};
 use base::{Error, limits};
 use itertools::Itertools;
+use std::collections::BTreeSet;
 
 /// With no more values than this, an `id` is taken for the code of a category.
 const MOST_CODES: usize = 10;
+/// Fewer values may count up by one, or each keep to one class, by chance or by design.
+const FEWEST_TELLING: usize = 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Doubt {
@@ -28,10 +31,16 @@ pub enum Resembles {
 
 impl Doubt {
     /// `is_listed` if the file's header lists the feature's levels.
-    pub(crate) fn about(feature: &Feature, values: &[f64], is_listed: bool) -> Option<Self> {
+    pub(crate) fn about(
+        feature: &Feature,
+        values: &[f64],
+        labels: &[usize],
+        is_listed: bool,
+    ) -> Option<Self> {
         let known = || values.iter().filter(|value| !value.is_nan());
         let identifies = match feature.kind {
             ColumnKind::Category => names::identifies(&feature.name),
+            ColumnKind::Number(_) if counts_up(values) => Some(Identifies::Rows),
             ColumnKind::Number(_) if known().all(|value| value.fract() == 0.0) => {
                 Some(names::identifies(&feature.name)?)
             }
@@ -45,7 +54,7 @@ impl Doubt {
         let is_text = feature.kind == ColumnKind::Category;
         let resembles = match identifies {
             // In a file sorted by class, the row number gives the answer away.
-            Some(_) if distinct == rows && (!is_text || distinct > MOST_CODES) => {
+            Some(_) if 20 * distinct >= 19 * rows && (!is_text || distinct > MOST_CODES) => {
                 Resembles::Identifier
             }
             Some(Identifies::Subjects) if distinct > 2 => Resembles::Group { is_subject: true },
@@ -55,6 +64,9 @@ impl Doubt {
             _ if is_text && distinct > limits::LEVELS => Resembles::Identifier,
             _ if is_text && !is_listed && is_mostly_distinct(distinct, rows) => {
                 Resembles::Identifier
+            }
+            _ if is_text && spells_out_classes(feature, values, labels) => {
+                Resembles::Group { is_subject: false }
             }
             _ => return None,
         };
@@ -82,4 +94,29 @@ impl Doubt {
         };
         Error::Input(format!("column `{name}` {cause}"))
     }
+}
+
+fn counts_up(values: &[f64]) -> bool {
+    let is_next = |pair: &[f64]| pair[0].fract() == 0.0 && pair[1] == pair[0] + 1.0;
+    values.len() > FEWEST_TELLING && values.windows(2).all(is_next)
+}
+
+/// Whether a category has many levels that repeat, and no level has two classes. Under any name,
+/// that is how people with several rows look.
+fn spells_out_classes(feature: &Feature, values: &[f64], labels: &[usize]) -> bool {
+    let mut class_of = vec![None; feature.levels.len()];
+    let mut repeating = BTreeSet::new();
+    for (&value, &label) in values.iter().zip(labels).filter(|(value, _)| !value.is_nan()) {
+        let level = value as usize;
+        match class_of[level].replace(label) {
+            Some(earlier) if earlier != label => return false,
+            Some(_) => {
+                repeating.insert((label, level));
+            }
+            None => {}
+        }
+    }
+    // Nearly every level is of one class where nearly every row is.
+    let per_class = repeating.iter().dedup_by_with_count(|a, b| a.0 == b.0);
+    repeating.len() > FEWEST_TELLING && per_class.filter(|&(levels, _)| levels >= 3).count() > 1
 }

@@ -60,6 +60,8 @@ impl Typed {
         shown: &[Decimal],
     ) -> Result<Self> {
         let expects_dates = expected == Expected::Date || names::suggests_date(column.name());
+        let attempt =
+            attempt.filter(|own| expected != Expected::Anything || !own.are_padded_codes());
         let has_words = attempt.as_ref().is_none_or(Attempt::has_words);
         let levels = (has_words || expects_dates).then(|| column.levels());
         if let Some(levels) = levels.as_ref().filter(|_| expected != Expected::Categorical)

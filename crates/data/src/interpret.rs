@@ -55,7 +55,7 @@ impl Dataset {
     pub fn interpret(table: &Table, source: &Source, purpose: Purpose) -> Result<Interpretation> {
         let reading = Reading::new(table, source)?;
         let (labels, classes) = reading.classes()?;
-        let mut inputs = reading.inputs(purpose)?;
+        let mut inputs = reading.inputs(&labels, purpose)?;
         if !inputs.doubts.is_empty() {
             return Ok(Interpretation::Doubtful { doubts: inputs.doubts, rows: labels.len() });
         }
@@ -141,7 +141,7 @@ impl<'a> Reading<'a> {
         labels::classes(self.column(self.roles.target), self.is_as_written(self.roles.target))
     }
 
-    fn inputs(&self, purpose: Purpose) -> Result<Inputs> {
+    fn inputs(&self, labels: &[usize], purpose: Purpose) -> Result<Inputs> {
         let Roles { features, splits, not_inputs, expected, .. } = &self.roles;
         // The numbers are held by column, and then by row as well. Labels, levels and the search for
         // copies take about eight columns more.
@@ -177,7 +177,8 @@ impl<'a> Reading<'a> {
                 inputs.skip(&feature.name, "dates");
             } else if self.names_rows(&typed) {
                 inputs.skip(&feature.name, "row names");
-            } else if let Some(doubt) = Doubt::about(feature, values, expected == Expected::Nominal)
+            } else if let Some(doubt) =
+                Doubt::about(feature, values, labels, expected == Expected::Nominal)
             {
                 inputs.doubts.push(doubt);
             } else {

@@ -33,10 +33,16 @@ const SUBJECTS: [&str; 17] = [
 ];
 /// As in `patid` and `custno`.
 const SHORT_SUBJECTS: [&str; 8] = ["p", "pt", "pat", "subj", "cust", "u", "usr", "emp"];
+/// What clinical trials and cohort studies call a participant.
+const STUDY_SUBJECTS: [&str; 6] = ["usubjid", "patno", "ptno", "rid", "eid", "studyid"];
+/// Their numbers count a subject's own, and so repeat without naming anything.
+const OCCASIONS: [&str; 2] = ["session", "visit"];
 /// Other things that are numbered.
-const THINGS: [&str; 24] = [
+const THINGS: [&str; 26] = [
     "account",
     "acct",
+    "card",
+    "cc",
     "case",
     "claim",
     "device",
@@ -106,20 +112,31 @@ pub fn identifies(name: &str) -> Option<Identifies> {
                 || things.iter().any(|&thing| words.len() > 2 && words[words.len() - 2] == thing)
         })
     };
-    let says_id = words[0] == "id" || ["id", "uid", "uuid", "guid", "identifier"].contains(&last);
+    // `id_30` is one of a series of anonymous features.
+    let starts_with_id = words[0] == "id" && last.parse::<u32>().is_err();
+    let says_id =
+        starts_with_id || ["id", "ids", "uid", "uuid", "guid", "identifier"].contains(&last);
+    let names_subject = joined.strip_suffix("name").is_some_and(|stem| SUBJECTS.contains(&stem));
+    let numbers_a_thing =
+        numbers_one_of(&THINGS) && (joined.ends_with("id") || !numbers_one_of(&OCCASIONS));
+    // A bare `household` is usually its size.
+    let is_bare_subject = SUBJECTS.contains(&&*joined) && joined != "household";
     let is_coded = has_word(name, &SORTS);
     if (says_id && has_word(name, &SUBJECTS) && !is_coded)
         || numbers_one_of(&SUBJECTS)
         || (numbers_one_of(&SHORT_SUBJECTS) && (joined.len() > 5 || joined.ends_with("id")))
+        || STUDY_SUBJECTS.contains(&&*joined)
+        || names_subject
         || last == "mrn"
     {
         Some(Identifies::Subjects)
-    } else if (says_id && !is_coded) || numbers_one_of(&THINGS) || SUBJECTS.contains(&&*joined) {
+    } else if (says_id && !is_coded) || numbers_a_thing || is_bare_subject {
         Some(Identifies::Things)
     } else {
-        let counts = ["", "idx", "index", "row", "no", "nr", "number", "case", "record", "key"];
+        let counts = ["", "idx", "index", "row", "no", "nr", "number", "key"];
+        let is_counter = counts.contains(&last) || ["case", "record"].contains(&&*joined);
         let ends_in_id = last.ends_with("id") && !ORDINARY.iter().any(|end| last.ends_with(end));
-        (counts.contains(&last) || ends_in_id || words[0] == "unnamed").then_some(Identifies::Rows)
+        (is_counter || ends_in_id || words[0] == "unnamed").then_some(Identifies::Rows)
     }
 }
 
@@ -144,7 +161,7 @@ pub fn suggests_date(name: &str) -> bool {
 
 /// Whether 1600000000 under this name is a date. Under `time` it may be a duration.
 pub fn suggests_unix_time(name: &str) -> bool {
-    says_date(name) || has_word(name, &["unix", "epoch", "created", "updated"])
+    says_date(name) || has_word(name, &["unix", "epoch", "ts", "created", "updated"])
 }
 
 pub fn is_subject(name: &str) -> bool {

@@ -66,6 +66,20 @@ impl<'a> Attempt<'a> {
         !self.words.is_empty()
     }
 
+    /// Whether they are digits that keep a leading zero, as postcodes do. Shorter ones may be
+    /// months or times.
+    pub fn are_padded_codes(&self) -> bool {
+        const FEWEST_DIGITS: usize = 5;
+        let is_padded = |cell: &str| {
+            cell.len() >= FEWEST_DIGITS
+                && cell.starts_with('0')
+                && cell.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        self.first_marked.is_none()
+            && !self.has_words()
+            && (0..self.column.rows()).any(|row| is_padded(self.column.cell(row)))
+    }
+
     /// Numbers and words mix rightly in a column of text with a few numeric codes, in a short scale
     /// such as 2, 3, 4, "more", and in codes such as 18271 and "K 237". Any other mix is a slip.
     pub fn check_is_text(&self) -> Result<()> {

@@ -33,6 +33,11 @@ impl Part {
             .into_iter()
             .find_map(|(spellings, part)| spellings.contains(&word).then_some(part))
     }
+
+    /// Also from a value such as `PublicTest` or `test_2`.
+    fn in_words(value: &str) -> Option<Self> {
+        Self::of(value).or_else(|| has_word(value, &["test"]).then_some(Self::Test))
+    }
 }
 
 /// The meaning of `1`, `TRUE` or `no`.
@@ -73,35 +78,53 @@ impl Split {
 /// `test` or `training` does not: it may be a medical test, or a course.
 pub fn is_split(column: Column) -> bool {
     const MOST_FOLDS: usize = 20;
-    let known = (0..column.rows()).filter(|&row| !column.is_missing(row));
-    let mut distinct = known.map(|row| column.cell(row)).unique();
-    let Some(first) = distinct.next() else { return false };
+    /// A column of parts shows one within so many rows.
+    const SEARCHED_ROWS: usize = 200;
+    let known =
+        || (0..column.rows()).filter(|&row| !column.is_missing(row)).map(|row| column.cell(row));
     let mut words = words(column.name());
+    let is_called_split = words == ["split"];
     let written = words.len();
     words.retain(|word| !["is", "in", "for", "set", "split", "flag", "id"].contains(&&**word));
     let name = words.concat();
-    let names_folds = ["fold", "kfold", "cvfold", "testfold"].contains(&&*name);
+    let names_folds = is_called_split || ["fold", "kfold", "cvfold", "testfold"].contains(&&*name);
     let names_part = ["holdout", "heldout", "istest", "istrain"].contains(&&*name)
         || (words.len() < written
             && ["train", "training", "test", "validation", "traintest"].contains(&&*name));
-    if !names_folds && !names_part && Part::of(first).is_none() {
+    let is_word = |value: &&str| value.starts_with(char::is_alphabetic);
+    let mut first_words = known().take(SEARCHED_ROWS).filter(is_word).unique();
+    if !names_folds && !names_part && !first_words.any(|value| Part::in_words(value).is_some()) {
         return false;
     }
-    let values: Vec<&str> = std::iter::once(first).chain(distinct).take(MOST_FOLDS + 1).collect();
-    let parts: Option<Vec<Part>> = values.iter().map(|value| Part::of(value)).collect();
-    match parts {
-        _ if !(2..=MOST_FOLDS).contains(&values.len()) => false,
-        Some(parts) => {
-            let is_spelled_out = values.iter().any(|value| value.len() > 2);
-            is_spelled_out && parts.contains(&Part::Training) && !parts.iter().all_equal()
-        }
-        None if names_part => values.iter().all(|value| truth(value).is_some()),
-        None => {
-            let numbers_a_fold =
-                |value: &&str| value.parse().is_ok_and(|n: usize| n <= values.len());
-            names_folds && values.iter().all(numbers_a_fold)
-        }
+    let values: Vec<&str> = known().unique().take(MOST_FOLDS + 1).collect();
+    if !(2..=MOST_FOLDS).contains(&values.len()) {
+        return false;
     }
+    let numbers_a_fold = |value: &&str| {
+        let lower = value.to_lowercase();
+        let number = lower.trim_start_matches("fold").trim_start_matches([' ', '_', '-']).parse();
+        number.is_ok_and(|number: f64| number.fract() == 0.0 && number <= values.len() as f64)
+    };
+    let has_plain_name =
+        words.len() == written && !["subset", "part", "partition"].contains(&&*name);
+    names_parts(&values, has_plain_name)
+        || (names_part && values.iter().all(|value| truth(value).is_some()))
+        || (names_folds && values.iter().all(numbers_a_fold))
+}
+
+/// Whether the values include training rows and others. Under a plain name, `Dev` is a department.
+fn names_parts(values: &[&str], has_plain_name: bool) -> bool {
+    let counts = |value: &&&str| !(has_plain_name && value.eq_ignore_ascii_case("dev"));
+    let parts =
+        values.iter().filter(counts).filter_map(|value| Part::in_words(value)).collect_vec();
+    let is_spelled_out = values.iter().any(|value| value.len() > 2);
+    let has_others = match values.len() - parts.len() {
+        0 => !parts.iter().all_equal(),
+        // Such as a part for calibration, or rows of no part.
+        1 => parts.contains(&Part::Test),
+        _ => false,
+    };
+    is_spelled_out && parts.contains(&Part::Training) && has_others
 }
 
 /// Which values mark test rows, or `None` if they name folds.

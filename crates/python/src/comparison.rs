@@ -9,6 +9,11 @@ pub fn is_summary(label: &str) -> bool {
     stats::is_summary(label)
 }
 
+#[pyfunction]
+pub fn check_labels(datasets: Vec<String>, methods: Vec<String>) -> PyResult<()> {
+    stats::check_labels(&datasets, &methods).map_err(raise)
+}
+
 /// The mean ranks, the p-values of Friedman and of Iman and Davenport, and the pairs.
 #[pyfunction]
 pub fn compare(

@@ -18,7 +18,7 @@ mod _native {
     #[pymodule_export]
     use crate::catalogue::{classifier_descriptions, sampler_descriptions};
     #[pymodule_export]
-    use crate::comparison::{compare, is_summary};
+    use crate::comparison::{check_labels, compare, is_summary};
     #[pymodule_export]
     use crate::experiments::{main, run};
     #[pymodule_export]

@@ -121,3 +121,16 @@ fn an_unclear_published_file_is_refused() {
     desk.write("p.csv", "metrik=avacc,none\nwine,90\n");
     desk.fails("e.toml", 2, &["p.csv", "corner cell", "did you mean `metric`"]);
 }
+
+#[test]
+fn folds_are_not_data_sets_and_a_mean_is_not_a_method() {
+    let desk = Desk::with(&[
+        ("folds.csv", "set,A,B\nd1,.7,.6\nd1,.8,.6\nd1,.8,.7\n"),
+        ("mean.csv", "set,A,B,Mean\nd1,.7,.5,.6\nd2,.8,.6,.7\n"),
+        ("gaps.csv", "set,A,B,C\nd1,-,NA,.3\nd2,.7,.6,.5\nd3,.9,.61,.4\n"),
+    ]);
+    desk.fails("compare folds.csv", 2, &["folds.csv", "\"d1\" has several rows"]);
+    desk.fails("compare mean.csv", 2, &["\"Mean\" looks like a summary"]);
+    desk.run("compare mean.csv --ignore Mean");
+    desk.fails("compare gaps.csv", 2, &["line 2, column `A`: the score is missing"]);
+}

@@ -359,3 +359,14 @@ fn a_format_1_folder_is_replaced_by_its_own_experiment() {
     desk.write("fresh/notes.txt", "mine");
     desk.assert_same("fresh", "results/sample");
 }
+
+#[test]
+fn a_namesake_on_other_data_cannot_take_a_folder_that_has_no_note() {
+    let on =
+        |dataset: &str| format!("datasets = ['{dataset}']\nclassifiers = [{{ name = 'knn' }}]");
+    let desk = Desk::with(&[("a.toml", &on("wine"))]);
+    desk.run("a.toml --quick --out r --cache one");
+    desk.write("a.toml", &on("glass"));
+    desk.fails("a.toml --quick --out r --cache two", 2, &["may be another file"]);
+    assert!(desk.read("r/scores.csv").contains("wine"));
+}

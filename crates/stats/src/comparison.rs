@@ -42,10 +42,34 @@ pub struct Pair {
 /// assert!(!stats::is_summary("meander"));
 /// ```
 pub fn is_summary(label: &str) -> bool {
-    const WORDS: [&str; 11] =
-        ["mean", "average", "avg", "median", "total", "sum", "rank", "ranks", "wins", "sd", "std"];
+    const WORDS: [&str; 14] = [
+        "overall", "max", "min", "mean", "average", "avg", "median", "total", "sum", "rank",
+        "ranks", "wins", "sd", "std",
+    ];
     let first_word = label.trim().split([' ', '.', ':', '(']).next().unwrap_or_default();
     WORDS.iter().any(|word| word.eq_ignore_ascii_case(first_word))
+}
+
+/// Refuses the labels of a table whose rows are not one per data set, or whose columns are not all
+/// methods. `datasets` may be empty, if the rows have no names.
+pub fn check_labels(datasets: &[String], methods: &[String]) -> Result<()> {
+    if datasets.iter().any(|name| name.trim().is_empty()) {
+        refuse!(
+            "a row has scores but no data set's name; name it, or remove it if it is a summary"
+        );
+    }
+    if let Some(name) = datasets.iter().duplicates().next() {
+        refuse!(
+            "{name:?} has several rows, and the tests need one per data set, because folds and repeats are not independent. Average them first"
+        );
+    }
+    let sums_up = |name: &&String| is_summary(name) && !name.trim().contains(' ');
+    if let Some(name) = methods.iter().find(sums_up) {
+        refuse!(
+            "the column {name:?} looks like a summary; leave it out, or rename it if it is a method"
+        );
+    }
+    Ok(())
 }
 
 impl Comparison {

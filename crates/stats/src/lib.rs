@@ -26,7 +26,7 @@ mod wilcoxon;
 
 pub use adjust::{holm, shaffer};
 pub use bayesian::{Posterior, bayesian_signed_rank};
-pub use comparison::{Comparison, Pair, is_summary};
+pub use comparison::{Comparison, Pair, check_labels, is_summary};
 pub use folds::{Test, combined_f, corrected_t};
 pub use friedman::{Friedman, NullDistribution};
 pub use ranks::{cliques, ranks};

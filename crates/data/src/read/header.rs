@@ -3,6 +3,7 @@
 use super::grid::Grid;
 use super::same_name;
 use crate::Source;
+use crate::column::is_missing_number;
 use base::{Result, refuse};
 
 const SEARCHED_ROWS: usize = 200;
@@ -110,7 +111,11 @@ impl Row<'_> {
     }
 
     fn is_mostly_numbers(&self) -> bool {
-        2 * self.numbers().len() >= self.grid.filled(self.row) && !self.numbers_the_columns()
+        let numbers = self.numbers().len();
+        let is_gap = |cell: &&str| *cell == "?" || is_missing_number(cell);
+        // Without a number beside it, `Na` is a name.
+        let gaps = if numbers > 0 { self.grid.cells(self.row).filter(is_gap).count() } else { 0 };
+        2 * (numbers + gaps) >= self.grid.filled(self.row) && !self.numbers_the_columns()
     }
 
     fn has_recurring_cell(&self) -> bool {

@@ -41,6 +41,8 @@ def compare(scores: Any, *, lower_is_better: bool = False, rope: float | None = 
     if datasets[-1:] == [_MARGIN]:
         is_summary[-1] = True
         columns.pop(_MARGIN, None)
+    kept = [dataset for row, dataset in enumerate(datasets) if not is_summary[row]]
+    _native.check_labels(kept, list(columns))
     rows = [
         [_number(column[row], dataset, method) for method, column in columns.items()]
         for row, dataset in enumerate(datasets)

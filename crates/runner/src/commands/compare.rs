@@ -53,6 +53,11 @@ fn read_scores(reader: &Reader) -> Result<Scores> {
     let methods = columns.iter().map(|&column| table.names[column].clone()).collect_vec();
     note!("methods: {}", methods.iter().map(|method| format!("{method:?}")).join(", "));
 
+    let has_names = names_data_sets(reader);
+    let datasets = (0..table.rows()).filter(|_| has_names).map(|row| table.cell(row, 0));
+    let datasets = datasets.filter(|label| !stats::is_summary(label)).map(str::to_owned);
+    stats::check_labels(&datasets.collect_vec(), &methods)?;
+
     let mut by_method = Vec::new();
     for values in reader.infer(&columns.iter().map(|&column| (column, true)).collect_vec()) {
         let Values::Numbers(numbers, _) = values? else {

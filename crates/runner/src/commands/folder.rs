@@ -5,6 +5,7 @@ use super::references;
 use crate::note;
 use base::{Error, Result, refuse};
 use itertools::Itertools;
+use itertools::iproduct;
 use records::{Compared, Folder, Key, Manifest, Run, Staging, sheets};
 use std::path::{Path, PathBuf};
 
@@ -179,7 +180,8 @@ impl Destination {
             Writer::ThisFile if held.run.is_some() == next.run.is_some() => return Tenancy::Own,
             // Nothing is lost by computing the same again.
             _ if is_named && held.is_repeated_by(next) => return Tenancy::Own,
-            Writer::Unknown if has_same_name && (is_named || held.is_repeated_by(next)) => {
+            Writer::Unknown if has_same_name && held.is_repeated_by(next) => return Tenancy::Own,
+            Writer::Unknown if has_same_name && is_named && shares_data(held, next) => {
                 return Tenancy::Own;
             }
             Writer::Another(file) => format!("{subject} ({})", file.display()),
@@ -200,6 +202,13 @@ impl Destination {
             (next.run.is_some() && is_sheet(name)) || report::may_draw(next, name)
         })
     }
+}
+
+/// Whether `next` can be an edit of what `held` describes: it has one of its data sets.
+fn shares_data(held: &Manifest, next: &Manifest) -> bool {
+    let (Some(held), Some(next)) = (&held.run, &next.run) else { return true };
+    let mut pairs = iproduct!(&held.experiment.datasets, &next.experiment.datasets);
+    pairs.any(|(held, next)| held.name == next.name || held.checksum == next.checksum)
 }
 
 /// The run in `folder`, if it is fuller than this one.

@@ -52,23 +52,13 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
 /// Names in `source` every column that must not be a feature, and reads the rest.
 fn give_roles(table: &Table, source: &mut Source) -> Result<Dataset> {
-    let dataset = match Dataset::interpret(table, source, Purpose::Learning)? {
-        Interpretation::Clear(dataset) => *dataset,
+    match Dataset::interpret(table, source, Purpose::Learning)? {
+        Interpretation::Clear(dataset) => Ok(*dataset),
         Interpretation::Doubtful { doubts, .. } => {
             settle(&doubts, source);
-            Dataset::from_table(table, source)?
+            Dataset::from_table(table, source)
         }
-    };
-    let counters = dataset.counters().filter(|name| !source.numeric.contains(name)).collect_vec();
-    if counters.is_empty() || counters.len() == dataset.features.len() {
-        return Ok(dataset);
     }
-    for name in counters {
-        note!("{name:?} counts up by one, like a row number, so the experiment ignores it");
-        source.ignore.push(name.clone());
-    }
-    // Without its row number, a row may turn out to be a copy.
-    Dataset::from_table(table, source)
 }
 
 fn settle(doubts: &[Doubt], source: &mut Source) {

@@ -49,11 +49,6 @@ impl<'a> Session<'a> {
     pub fn describe_data(&self) {
         for (info, dataset) in self.plan.experiment.datasets.iter().zip(&self.plan.datasets) {
             note!("{}: {}", info.name, dataset.summary());
-            for name in dataset.counters() {
-                note!(
-                    "  warning: {name:?} counts up by one. If it only numbers the rows, add it to `ignore`: it may give the class away"
-                );
-            }
             let sizes = info.classes.iter().zip(&info.class_counts);
             let small = sizes.filter(|&(_, &rows)| rows < info.folds);
             let small = small.map(|(class, rows)| format!("{class:?} ({rows})")).join(", ");
