@@ -11,7 +11,7 @@ pub fn is_summary(label: &str) -> bool {
 
 #[pyfunction]
 pub fn check_labels(datasets: Vec<String>, methods: Vec<String>) -> PyResult<()> {
-    stats::check_labels(&datasets, &methods).map_err(raise)
+    stats::check_labels(&datasets, &methods).map_err(convert::raise)
 }
 
 /// The mean ranks, the p-values of Friedman and of Iman and Davenport, and the pairs.
