@@ -32,12 +32,12 @@ fn target_encoded(dataset: &Dataset) -> Vec<bool> {
 #[test]
 fn only_the_widest_categories_of_a_large_table_are_target_encoded() {
     let read = |rows, sizes| try_read(&table(rows, sizes, 2), &Source::default()).unwrap();
-    assert_eq!(target_encoded(&read(2_000, &[900, 300, 900, 3])), [false; 4]);
-    // One column of 900 would fit, but which one would depend on their order.
-    let large = read(12_000, &[900, 300, 900, 3]);
+    assert_eq!(target_encoded(&read(2_000, &[901, 301, 901, 3])), [false; 4]);
+    // One column of 901 would fit, but which one would depend on their order.
+    let large = read(12_000, &[901, 301, 901, 3]);
     assert_eq!(target_encoded(&large), [true, false, true, false]);
-    assert_eq!(large.encoded_width(), 305);
-    assert!(large.summary().contains("c0: 900 levels, target-encoded, c1: 300 levels, "));
+    assert_eq!(large.encoded_width(), 306);
+    assert!(large.summary().contains("c0: 901 levels, target-encoded, c1: 301 levels, "));
 
     for name in builtin::SUITES.iter().flat_map(|suite| suite.sets).map(|set| set.0) {
         assert!(!target_encoded(&builtin::load(name).unwrap()).contains(&true), "{name}");

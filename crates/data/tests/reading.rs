@@ -259,7 +259,10 @@ fn identifiers_and_free_text_are_refused_by_name() {
         &["`customer_id`", "ignore"],
     );
     assert_eq!(
-        read(many_rows("age,a,y", |row| format!("{row},{}", row % 3))).unwrap().features.len(),
+        read(many_rows("age,a,y", |row| format!("{},{}", row * 7 % 61, row % 3)))
+            .unwrap()
+            .features
+            .len(),
         2
     );
 }

@@ -227,7 +227,8 @@ fn every_kind_of_noise_lowers_the_score() {
 #[test]
 fn a_fallback_in_an_inner_fold_alone_is_reported() {
     // Seven training rows are enough for k = 5, but two thirds of them are not.
-    let data = table("a,y", 88, |row| format!("{row},{}", if row < 8 { "rare" } else { "usual" }));
+    let data =
+        table("a,y", 88, |row| format!("{row}.5,{}", if row < 8 { "rare" } else { "usual" }));
     let desk = Desk::with(&[("d.csv", &data), ("e.toml", &on_file("", SMOTE_AND_KNN))]);
     assert!(desk.run("e.toml").stdout.contains('†'));
     assert!(desk.rows("results/e/folds.csv").iter().all(|fold| fold["fallbacks"]
