@@ -64,7 +64,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             data.x.select(&(0..test_rows.parse()?).collect::<Vec<_>>()),
         );
         median_of(runs, || {
-            entry.predict_each(&settings, classifiers::Fit::new(&data, Seed(1)), &test).remove(0).expect("valid input")
+            entry
+                .predict_each(&settings, classifiers::Fit::new(&data, Seed(1)), &test)
+                .remove(0)
+                .expect("valid input")
         })
     } else if method == "neighbors" {
         median_of(runs, || {
