@@ -96,7 +96,7 @@ def test_a_failure_costs_its_own_cells_and_an_edit_is_noticed(crash, cause):
         'datasets = ["wine", "glass"]\nvalidation = { folds = 2, repeats = 1 }\nclassifiers = [{ name = "cart" }]\n'
         f'samplers = [{{ name = "none" }}, {{ python = "moody:Moody", crash = {crash} }}]'
     )
-    assert re.search(f"wine, Moody + cart: 2 cells: {cause}", command("e.toml", code=1))
+    assert re.search(rf"wine, Moody \+ cart: 2 cells: {cause}", command("e.toml", code=1))
     assert command("status", "e.toml").startswith("6 of 8 cells done")
     Path("helper.py").write_text("DISLIKED_COLUMNS = 1000")
     assert command("status", "e.toml").startswith("4 of 8 cells done")

@@ -25,6 +25,7 @@ const LANES: usize = 16;
 const BLOCK: usize = 8 * LANES;
 /// Past this the logistic curve is flat in single precision, and products would turn denormal.
 const SATURATED: f32 = 20.0;
+const FIRST_STEP: f32 = 0.1;
 
 /// One unit's value for each row of a block, on a cache-line boundary.
 #[derive(Clone, Copy)]
@@ -58,7 +59,8 @@ impl Classifier for Mlp {
         let mut weights: Vec<f32> =
             (0..layers.weights()).map(|_| 0.5 * rng.signed_unit() as f32).collect();
         let batch = Batch::new(fit);
-        let mut rprop = vec![Rprop { step: 0.1, last_slope: 0.0 }; weights.len()];
+        let mut steps = vec![FIRST_STEP; weights.len()];
+        let mut last_signs = vec![0.0; weights.len()];
         let stages = fit.stages_or(self.iterations);
         let mut snapshots = vec![Vec::new(); stages.len()];
         let iterations = stages[base::math::argmax(&stages)];
@@ -66,9 +68,7 @@ impl Classifier for Mlp {
         for iteration in 1..=iterations {
             let slopes = gradient(layers, &weights, &batch);
             task.advance(1);
-            for ((weight, rprop), slope) in weights.iter_mut().zip(&mut rprop).zip(slopes) {
-                *weight -= rprop.next_move(slope);
-            }
+            rprop(&mut weights, &slopes, &mut steps, &mut last_signs);
             for (snapshot, &stage) in snapshots.iter_mut().zip(&stages) {
                 if stage == iteration {
                     snapshot.clone_from(&weights);
@@ -101,27 +101,19 @@ impl Layers {
     }
 }
 
-/// One weight's state in iRprop⁻, with Riedmiller's constants.
-#[derive(Clone, Copy)]
-struct Rprop {
-    step: f32,
-    last_slope: f32,
-}
-
-impl Rprop {
-    fn next_move(&mut self, slope: f32) -> f32 {
+/// One move of iRprop⁻, with Riedmiller's constants. The signs are too erratic for branches, so
+/// this has to stay in vector form.
+#[base::vectorise]
+fn rprop(weights: &mut [f32], slopes: &[f32], steps: &mut [f32], last_signs: &mut [f32]) {
+    let states = steps.iter_mut().zip(last_signs);
+    for ((weight, &slope), (step, last_sign)) in weights.iter_mut().zip(slopes).zip(states) {
         let sign = f32::from(i8::from(slope > 0.0) - i8::from(slope < 0.0));
-        let agreement = sign * self.last_slope;
-        let factor = if agreement > 0.0 {
-            1.2
-        } else if agreement < 0.0 {
-            0.5
-        } else {
-            1.0
-        };
-        self.step = (self.step * factor).clamp(1e-6, 50.0);
-        self.last_slope = if agreement < 0.0 { 0.0 } else { sign };
-        self.last_slope * self.step
+        let agreement = sign * *last_sign;
+        let growth = if agreement > 0.0 { 1.2 } else { 1.0 };
+        let factor = if agreement < 0.0 { 0.5 } else { growth };
+        *step = (*step * factor).clamp(1e-6, 50.0);
+        *last_sign = if agreement < 0.0 { 0.0 } else { sign };
+        *weight -= *last_sign * *step;
     }
 }
 
