@@ -8,7 +8,7 @@ use base::progress::Task;
 use base::{Error, Result};
 use itertools::Itertools;
 use records::Pipeline;
-use samplers::{Effect, RATIO, Resampled};
+use samplers::Resampled;
 use std::collections::HashMap;
 
 /// Pipelines with the same scale and inner folds.
@@ -24,7 +24,7 @@ pub(crate) struct Member {
 
 /// Numbers that are equal, across a set, where the work is the same.
 pub(crate) struct BranchWork {
-    /// Apart from its `ratio`.
+    /// Apart from its amount.
     first_sampler: usize,
     pub later_samplers: usize,
     pub classifiers: Vec<usize>,
@@ -145,9 +145,7 @@ impl Member {
             let mut stages = search.samplers.iter().zip(&branch.samplers);
             let first = stages.next().map(|(sampler, settings)| {
                 let mut settings: Settings = settings.clone();
-                if sampler.effect == Effect::Adds {
-                    settings.remove(RATIO);
-                }
+                settings.retain(|name, _| !sampler.amount_params().contains(&name.as_str()));
                 (&sampler.about.name, settings)
             });
             let later = stages.map(|(sampler, own)| (&sampler.about.name, own)).collect_vec();

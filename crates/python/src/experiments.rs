@@ -4,7 +4,7 @@ use crate::convert::raise;
 use crate::foreign::Bridge;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use runner::{ClassifierBudget, Document, Registry, RunOptions, Scaling};
+use runner::{Document, Limit, Registry, RunOptions, Scaling};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -28,15 +28,16 @@ pub fn run(
     host: Py<PyAny>,
 ) -> PyResult<(Option<PathBuf>, Vec<String>)> {
     let get = |name: &str| options.as_any().get_item(name);
-    let budgets: BTreeMap<String, u32> = get("budget_for")?.extract()?;
+    let limits = |name: &str| -> PyResult<Vec<Limit>> {
+        let by_label: BTreeMap<String, u32> = get(name)?.extract()?;
+        Ok(by_label.into_iter().map(|(label, most)| Limit { label, most }).collect())
+    };
     let scaling = Scaling {
         quick: get("quick")?.extract()?,
         repeats: get("repeats")?.extract()?,
         budget: get("budget")?.extract()?,
-        budget_for: budgets
-            .into_iter()
-            .map(|(label, budget)| ClassifierBudget { label, budget })
-            .collect(),
+        budget_for: limits("budget_for")?,
+        repeats_for: limits("repeats_for")?,
         seed: get("seed")?.extract()?,
         dataset: get("datasets")?.extract()?,
     };

@@ -1,6 +1,6 @@
 //! An experiment with every default filled in: enough to run it again.
 
-use crate::{Design, Pipeline, PlotKind, TableKind, View};
+use crate::{Claim, Design, Pipeline, PlotKind, TableKind, View};
 use base::{Scale, Seed};
 use itertools::{Itertools, iproduct};
 use metrics::{FoldResult, Metric};
@@ -19,6 +19,8 @@ pub struct Experiment {
     pub pipelines: Vec<Pipeline>,
     pub tables: Vec<View<TableKind>>,
     pub plots: Vec<View<PlotKind>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<Claim>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -100,6 +100,7 @@ impl From<Crossed> for Experiment {
             pipelines,
             tables: old.tables,
             plots: old.plots,
+            claims: Vec::new(),
         };
         let labels = old.classifiers.into_iter().map(|method| method.label).collect_vec();
         let tables = experiment.tables.iter_mut().map(|view| &mut view.classifiers);

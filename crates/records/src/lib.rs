@@ -13,6 +13,7 @@
 //! ```
 
 mod cache;
+mod claim;
 mod design;
 mod experiment;
 mod folder;
@@ -27,13 +28,14 @@ pub mod sheets;
 mod views;
 
 pub use cache::{Cache, Key, Pruned};
+pub use claim::{Claim, ClaimKind, Measure};
 pub use design::{Design, Pooled};
 pub use experiment::{
     Condition, DatasetInfo, Experiment, Noise, NoiseKind, Scoring, SeriesId, Validation,
 };
 pub use folder::{Folder, Staging};
 pub use lineup::Lineup;
-pub use manifest::{Compared, Manifest, Run};
+pub use manifest::{Compared, Fingerprints, Manifest, Run};
 pub use outcome::Outcome;
 pub use pipeline::{Grid, Pipeline, Stage, TunedParameter, Tuning};
 pub use results::{Results, Series, Tally};

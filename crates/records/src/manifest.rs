@@ -1,8 +1,8 @@
 //! `manifest.toml`: what a results folder holds, and which files are its own.
 
 use crate::scene::Scene;
-use crate::sheets::{self, FoldRow, Repeat};
-use crate::{Experiment, Scoring, SeriesId, format1};
+use crate::sheets::{self, FoldRow, Links, Repeat};
+use crate::{Experiment, Pipeline, Scoring, SeriesId, format1};
 use base::{Error, Result, files, refuse};
 use metrics::Metric;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,8 @@ pub struct Manifest<R = Run> {
     pub run: Option<R>,
     pub illustration: Option<Scene>,
     pub comparison: Option<Compared>,
+    /// Present if `folds.csv` leaves out rows that other folders hold.
+    pub links: Option<Links>,
     /// The checksum of each file. It comes last, so a manifest that was cut short lacks them.
     #[serde(default)]
     pub(crate) files: BTreeMap<String, String>,
@@ -42,10 +44,30 @@ pub struct Run {
     pub partial_of: Option<usize>,
     /// Of the code that computed the scores. It goes up when a score's definition changes.
     pub version: u32,
-    /// The fingerprint of each method's code, by name. Format 1 has none.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub methods: BTreeMap<String, String>,
+    /// Format 1 has none.
+    #[serde(default, skip_serializing_if = "Fingerprints::is_empty")]
+    pub methods: Fingerprints,
     pub experiment: Experiment,
+}
+
+/// The fingerprint of each method's code, by name.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fingerprints {
+    pub samplers: BTreeMap<String, String>,
+    pub classifiers: BTreeMap<String, String>,
+}
+
+impl Fingerprints {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Those of a pipeline's stages in turn, if it has them all.
+    pub fn of(&self, pipeline: &Pipeline) -> Option<Vec<&String>> {
+        let samplers = pipeline.samplers.iter().map(|stage| self.samplers.get(&stage.name));
+        samplers.chain([self.classifiers.get(&pipeline.classifier.name)]).collect()
+    }
 }
 
 impl Manifest {
@@ -56,6 +78,7 @@ impl Manifest {
         run: None,
         illustration: None,
         comparison: None,
+        links: None,
         files: BTreeMap::new(),
     };
 
@@ -99,6 +122,7 @@ impl Manifest {
             experiment.validation.repeats = run.partial_of.unwrap_or(experiment.validation.repeats);
             experiment.tables.clear();
             experiment.plots.clear();
+            experiment.claims.clear();
             toml::Value::try_from(experiment).ok()
         };
         match self.run.as_ref().and_then(protocol).zip(next.run.as_ref().and_then(protocol)) {
@@ -146,8 +170,8 @@ impl Manifest {
     }
 
     fn migrated(old: Manifest<format1::Run>) -> Self {
-        let Manifest { format, outputs, run, illustration, comparison, files } = old;
-        Self { format, outputs, run: run.map(Run::from), illustration, comparison, files }
+        let Manifest { format, outputs, run, illustration, comparison, links, files } = old;
+        Self { format, outputs, run: run.map(Run::from), illustration, comparison, links, files }
     }
 
     /// Whether its folder is still as an earlier release wrote it.
@@ -177,6 +201,7 @@ impl Manifest {
             stems.extend(experiment.tables.iter().map(|table| &table.name));
             stems.extend(experiment.plots.iter().map(|plot| &plot.name));
         }
+        stems.extend(self.links.iter().flat_map(|links| &links.folders));
         let escapes = |name: &&String| {
             !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
         };
@@ -234,7 +259,7 @@ impl Run {
     pub fn is_fuller_than(&self, other: &Run) -> bool {
         let own = &self.experiment;
         let other = &other.experiment;
-        let has_more = |(number, pipeline): (usize, &crate::Pipeline)| {
+        let has_more = |(number, pipeline): (usize, &Pipeline)| {
             let same = other.pipelines.iter().position(|own| own.label == pipeline.label);
             let counterparts = same.map_or(0..other.pipelines.len(), |same| same..same + 1);
             let repeats = counterparts.clone().map(|own| other.repeats(own)).max();

@@ -1,14 +1,13 @@
 //! Writes docs/replication.md from `results/` and the published tables. It never fits anything.
 //!
-//! The page's prose is `page.md`. The other modules work out its figures and verdicts.
+//! The page's prose is `page.md`. With the names of folders under `results/`, it instead links the
+//! first to the others, so that the cells that they share are stored once.
 
-mod agnes_smote;
-mod claim;
-mod evidence;
-mod mc_ccr;
 mod page;
 mod published;
+mod verdicts;
 
+use records::Staging;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -20,7 +19,13 @@ fn checkout(path: impl AsRef<Path>) -> std::path::PathBuf {
 }
 
 fn main() -> ExitCode {
-    match page::render().and_then(|text| base::files::write(&checkout(PAGE), text)) {
+    let done = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [] => page::render().and_then(|text| base::files::write(&checkout(PAGE), text)),
+        [folder, beside @ ..] => {
+            Staging::begin(&checkout("results").join(folder)).and_then(|own| own.link(beside))
+        }
+    };
+    match done {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");

@@ -13,6 +13,7 @@
 //! # Ok::<(), base::Error>(())
 //! ```
 
+pub mod claims;
 mod illustration;
 mod names;
 mod page;
@@ -56,10 +57,16 @@ pub fn render_run(folder: &Path, results: &Results, style: Style) -> Result<Stri
         experiment.plots.iter().flat_map(|view| plot::from_view(results, view)).collect();
     let headline = page::Headline::new(results);
     let findings = headline.findings();
-    let page = page::of_run(&headline, &findings, &sheets, &figures)?;
+    let judgements = claims::judge(results);
+    let page = page::of_run(&headline, &judgements, &findings, &sheets, &figures)?;
     write_all(folder, &sheets, &figures, &page)?;
     files::write(&folder.join(PAIRS), table::pairs_of_run(&headline.selection))?;
-    Ok(format!("{main_table}\n{}\n", text::wrap(&findings[0].sentences.join(" "))))
+    let mut summary = format!("{main_table}\n{}\n", text::wrap(&findings[0].sentences.join(" ")));
+    for judgement in judgements {
+        let line = format!("Claim: {} Verdict: it {}.", judgement.claim.says, judgement.verdict());
+        summary += &format!("{}\n", text::wrap(&line));
+    }
+    Ok(summary)
 }
 
 /// Draws an illustration and its page into `folder`.

@@ -2,11 +2,11 @@
 
 use crate::text::{self, count};
 use itertools::Itertools;
-use records::{Design, Experiment, NoiseKind, Pipeline, Results, Scoring};
+use records::{Design, Experiment, NoiseKind, Pipeline, Run, Scoring};
 
 /// The protocol of these pipelines, by their positions in the experiment.
-pub fn protocol(results: &Results, pipelines: &[usize]) -> String {
-    let experiment = results.experiment();
+pub fn protocol(run: &Run, pipelines: &[usize]) -> String {
+    let experiment = &run.experiment;
     let all = pipelines.iter().map(|&own| &experiment.pipelines[own]).collect_vec();
     let planned = experiment.validation.repeats;
     let repeats = amount(&all, "repeat", |own| planned.min(own.repeats.unwrap_or(planned)));
@@ -20,7 +20,7 @@ pub fn protocol(results: &Results, pipelines: &[usize]) -> String {
         text += &format!(" (scored fold by fold for {})", quoted.format(", "));
     }
     text += &tuning(&all);
-    match results.run.partial_of {
+    match run.partial_of {
         Some(meant) => format!("Partial run, {planned} of {meant} repeats finished: {text}."),
         None => text + ".",
     }

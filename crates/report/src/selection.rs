@@ -131,7 +131,7 @@ impl<'a> Selection<'a> {
     ) -> String {
         let title = self.title.as_ref().map(|title| format!("{}. ", title.trim_end_matches('.')));
         let pipelines = lineups.into_iter().flat_map(|own| &own.pipelines).copied().collect_vec();
-        format!("{}{shown}. {}", title.unwrap_or_default(), protocol(self.results, &pipelines))
+        format!("{}{shown}. {}", title.unwrap_or_default(), protocol(&self.results.run, &pipelines))
     }
 }
 

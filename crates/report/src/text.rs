@@ -1,6 +1,10 @@
 //! Numbers and phrases as all outputs write them.
 
+use itertools::Itertools;
 use metrics::Metric;
+
+/// A sentence names no more things than this.
+const MOST_NAMED: usize = 8;
 
 /// How a metric's values are shown.
 #[derive(Debug, Clone, Copy)]
@@ -24,9 +28,10 @@ impl Units {
         format!("{:+.*}", self.decimals, value * self.factor)
     }
 
-    /// `+1.20 (+0.40 to +2.00)`.
-    pub fn with_interval(self, estimate: stats::Estimate) -> String {
-        format!("{} ({})", self.signed(estimate.mean), self.interval(estimate))
+    /// `+1.20 (+0.40 to +2.00; median +0.90)`, if there is a median.
+    pub fn with_median(self, estimate: stats::Estimate, median: Option<f64>) -> String {
+        let median = median.map(|own| format!("; median {}", self.signed(own))).unwrap_or_default();
+        format!("{} ({}{median})", self.signed(estimate.mean), self.interval(estimate))
     }
 
     pub fn interval(self, estimate: stats::Estimate) -> String {
@@ -57,6 +62,20 @@ pub fn p_phrase(p: f64) -> String {
 
 pub fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`.
+pub fn list(names: &[&String]) -> String {
+    match names {
+        _ if names.len() > MOST_NAMED => {
+            let (named, others) = names.split_at(MOST_NAMED / 2);
+            format!("{} and {} others", named.iter().format(", "), others.len())
+        }
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} and {last}", others.iter().format(", "))
+        }
+        _ => names.iter().join(""),
+    }
 }
 
 /// Users' text without line breaks or terminal codes.

@@ -38,7 +38,7 @@ pub use cli::{main, run_arguments};
 pub use commands::options::RunOptions;
 pub use commands::run::run_experiment;
 pub use commands::session::Finished;
-pub use config::{ClassifierBudget, Document, Scaling};
+pub use config::{Document, Limit, Scaling};
 pub use pipeline::{Foreign, Registry};
 pub use {classifiers, data, metrics, pipeline, samplers};
 

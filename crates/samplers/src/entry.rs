@@ -1,7 +1,8 @@
 //! Samplers by name.
 
-use crate::{Effect, RATIO, Resampled, Sampler, Train};
-use base::params::{AUTO, About, Bounds, Kind, Param, Settings, Value};
+use crate::growth::{GrowthParams, RATIO};
+use crate::{Effect, Growth, Resampled, Sampler, Train};
+use base::params::{About, Settings};
 use base::{Error, Result, Seed, limits, refuse};
 use std::sync::Arc;
 
@@ -13,7 +14,8 @@ pub struct SamplerEntry {
     pub about: About,
     pub effect: Effect,
     pub meets_targets: fn(&Settings) -> bool,
-    targets: fn(&Settings, &[usize], Option<f64>) -> Vec<usize>,
+    growth: GrowthParams,
+    targets: fn(&Settings, &[usize], Growth) -> Vec<usize>,
     run: Arc<Resample>,
 }
 
@@ -29,7 +31,7 @@ impl SamplerEntry {
         };
         Self {
             meets_targets: |settings| S::from_settings(settings).meets_targets(),
-            targets: |settings, counts, ratio| S::from_settings(settings).targets(counts, ratio),
+            targets: |settings, counts, growth| S::from_settings(settings).targets(counts, growth),
             ..Self::new(about, S::EFFECT, run)
         }
     }
@@ -40,22 +42,22 @@ impl SamplerEntry {
         effect: Effect,
         run: impl Fn(&Settings, &Train, &[usize], Seed) -> Result<Resampled> + Send + Sync + 'static,
     ) -> Self {
-        if effect == Effect::Adds {
-            about.params.push(Param {
-                name: RATIO.to_owned(),
-                // Up to 1, the user most likely means a fraction, as imbalanced-learn does.
-                kind: Kind::OrAuto(Box::new(Kind::Real(Bounds { least: 1.0, ..Bounds::POSITIVE }))),
-                default: AUTO.into(),
-                help: "New rows as a percentage of each class, up to balance; `auto` is the method's own amount.".to_owned(),
-            });
-        }
-        let targets = |_: &Settings, counts: &[usize], ratio| Effect::Adds.targets(counts, ratio);
-        Self { about, effect, meets_targets: |_| false, targets, run: Arc::new(run) }
+        let growth = match effect {
+            Effect::Adds => GrowthParams::add_to(&mut about),
+            _ => GrowthParams::default(),
+        };
+        let targets = |_: &Settings, counts: &[usize], growth| Effect::Adds.targets(counts, growth);
+        Self { about, effect, meets_targets: |_| false, growth, targets, run: Arc::new(run) }
     }
 
     /// The row count per class that these settings ask for.
     pub fn targets(&self, settings: &Settings, counts: &[usize]) -> Vec<usize> {
-        (self.targets)(settings, counts, settings.get(RATIO).and_then(Value::number))
+        (self.targets)(settings, counts, self.growth.growth(settings))
+    }
+
+    /// The parameters that act on the output only through [`targets`](Self::targets).
+    pub fn amount_params(&self) -> &[&'static str] {
+        self.growth.names()
     }
 
     /// Resamples towards the sampler's own targets.

@@ -54,6 +54,7 @@
 //! list below. What several of them share is under [`steps`].
 
 mod entry;
+mod growth;
 mod library;
 mod memo;
 pub mod methods;
@@ -68,10 +69,11 @@ pub use base::params::{self, Bounds, Reference};
 pub use base::{Error, Labelled, Matrix, NumberKind, Result, Rng, Scale, Seed};
 pub use base::{choice, math, parameters, progress, refuse};
 pub use entry::SamplerEntry;
+pub use growth::Growth;
 pub use library::{Amount, Arrays, Request, example};
 pub use linfa::traits::Transformer;
 pub use resampled::{Fallback, Origin, Resampled};
-pub use sampler::{Effect, RATIO, Sampler};
+pub use sampler::{Effect, Sampler};
 pub use trace::{Sphere, Step};
 pub use train::Train;
 pub use transform::WithRequest;

@@ -1,6 +1,7 @@
 //! Resampling for callers with data in their own units: Rust, Python and the `resample` command.
 
-use crate::{Effect, Fallback, Origin, RATIO, Resampled, SamplerEntry, Train};
+use crate::growth::{PROPORTION, RATIO};
+use crate::{Effect, Fallback, Origin, Resampled, SamplerEntry, Train};
 use base::params::{Settings, Value};
 use base::{Labelled, Matrix, NumberKind, Result, Scale, Scaler, Seed, refuse};
 use ndarray::{Array2, ArrayView2};
@@ -15,6 +16,8 @@ pub enum Amount {
     Own,
     /// For oversamplers: new rows as a percentage of each class, up to balance.
     Ratio(f64),
+    /// For oversamplers: new rows as a share of each class's gap to the largest.
+    Proportion(f64),
     /// A row count per class, in the sorted order of the labels. A method that aims at exact
     /// counts meets them or is refused. One that cleans may edit each class that is above its count.
     Counts(Vec<usize>),
@@ -64,9 +67,11 @@ impl SamplerEntry {
         request: &Request,
     ) -> Result<Resampled> {
         let mut given = given.clone();
-        if let Amount::Ratio(ratio) = request.amount {
-            given.insert(RATIO.to_owned(), Value::Real(ratio));
-        }
+        given.extend(match request.amount {
+            Amount::Ratio(percent) => Some((RATIO.to_owned(), Value::Real(percent))),
+            Amount::Proportion(share) => Some((PROPORTION.to_owned(), Value::Real(share))),
+            Amount::Own | Amount::Counts(_) => None,
+        });
         let settings = self.about.resolve(&given)?;
         if let Some(kinds) = request.kinds.as_ref().filter(|kinds| kinds.len() != data.x.columns())
         {

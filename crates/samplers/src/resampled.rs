@@ -1,4 +1,4 @@
-use crate::{Sampler, Train};
+use crate::{Growth, Sampler, Train};
 use base::{Labelled, Matrix, Result, Seed};
 
 /// Where an output row came from, in row numbers of the input.
@@ -162,7 +162,7 @@ impl Resampled {
     /// Runs `next` on this output, towards its own targets.
     pub fn then_run(self, next: &impl Sampler, seed: Seed) -> Result<Resampled> {
         self.then(seed, |train, seed| {
-            next.resample(train, &next.targets(&train.counts(), None), seed)
+            next.resample(train, &next.targets(&train.counts(), Growth::Own), seed)
         })
     }
 

@@ -1,11 +1,8 @@
 use crate::library::{self, Arrays, Request};
-use crate::{Resampled, SamplerEntry, Train, WithRequest, transform};
+use crate::{Growth, Resampled, SamplerEntry, Train, WithRequest, transform};
 use base::params::{Parameters, Reference};
 use base::{Result, Seed};
 use ndarray::{ArrayView2, Ix1};
-
-/// The parameter that every oversampler has: new rows as a percentage of a class's size.
-pub const RATIO: &str = "ratio";
 
 /// What a sampler does to class sizes, and so what its targets mean.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,8 +33,8 @@ pub trait Sampler: Parameters {
 
     /// The method's own targets for classes of these sizes. A cleaning method that chooses its
     /// classes itself has none.
-    fn targets(&self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
-        Self::EFFECT.targets(counts, ratio)
+    fn targets(&self, counts: &[usize], growth: Growth) -> Vec<usize> {
+        Self::EFFECT.targets(counts, growth)
     }
 
     /// Whether classes end at exactly their targets, unless a fallback is reported.
@@ -77,22 +74,17 @@ pub trait Sampler: Parameters {
 
 impl Effect {
     /// The usual targets. A class without rows stays empty.
-    pub fn targets(self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
+    pub fn targets(self, counts: &[usize], growth: Growth) -> Vec<usize> {
         let present = || counts.iter().copied().filter(|&count| count > 0);
         let smallest = present().min().unwrap_or(0);
         let largest = present().max().unwrap_or(0);
-        let target = |&count: &usize| match (self, ratio) {
+        let target = |&count: &usize| match self {
             _ if count == 0 => 0,
-            (Self::Adds, Some(ratio)) => largest.min(count + percent_of(count, ratio)),
-            (Self::Adds, None) => largest,
-            (Self::Removes, _) => smallest,
-            (Self::Cleans, _) => 0,
-            (Self::Resizes | Self::Nothing, _) => count,
+            Self::Adds => growth.target(count, largest),
+            Self::Removes => smallest,
+            Self::Cleans => 0,
+            Self::Resizes | Self::Nothing => count,
         };
         counts.iter().map(target).collect()
     }
-}
-
-pub(crate) fn percent_of(count: usize, percent: f64) -> usize {
-    (percent * count as f64 / 100.0).round() as usize
 }

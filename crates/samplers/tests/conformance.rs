@@ -60,7 +60,12 @@ fn variants(entry: &SamplerEntry) -> Vec<(String, Settings)> {
         param.alternatives().into_iter().map(|value| (param.name.clone(), value))
     });
     let resolve = |(name, value): (String, Value)| {
-        Some((name.clone(), entry.about.resolve(&[(name, value)].into()).ok()?))
+        let mut given = Settings::from([(name.clone(), value)]);
+        // It means nothing alone.
+        if name == "past_balance" {
+            given.insert("ratio".to_owned(), Value::Real(700.0));
+        }
+        Some((name, entry.about.resolve(&given).ok()?))
     };
     [(String::new(), entry.about.defaults())]
         .into_iter()
@@ -435,7 +440,8 @@ fn outputs_equal_recorded_bits() {
         }
         format!("{name} {hash:016x}")
     };
-    for recorded in include_str!("fixtures/outputs.txt").lines() {
-        assert_eq!(hash_of(recorded.split(' ').next().unwrap()), recorded);
-    }
+    let recorded = include_str!("fixtures/outputs.txt");
+    let line = |recorded: &str| hash_of(recorded.split(' ').next().unwrap()) + "\n";
+    let now: String = recorded.lines().map(line).collect();
+    assert!(now == recorded, "the outputs are now:\n{now}");
 }

@@ -20,13 +20,17 @@ fn steps(from: f64, step: f64, count: u32) -> Vec<f64> {
     (0..count).map(|i| from + step * f64::from(i)).collect()
 }
 
+fn ratio(percent: f64, past_balance: bool) -> Growth {
+    Growth::Ratio { percent, past_balance }
+}
+
 fn run_to(sampler: &impl Sampler, data: &Labelled, targets: &[usize]) -> Resampled {
     sampler.resample(&Train::new(data), targets, Seed(1)).unwrap()
 }
 
 fn traced(ccr: &McCcr, data: &Labelled) -> Vec<Step> {
     let mut train = Train::new(data);
-    let targets = ccr.targets(&train.counts(), None);
+    let targets = ccr.targets(&train.counts(), Growth::Own);
     let untraced = ccr.resample(&train, &targets, Seed(1));
     assert_eq!(train.take_steps(), []);
     train.traced = true;
@@ -35,7 +39,7 @@ fn traced(ccr: &McCcr, data: &Labelled) -> Vec<Step> {
 }
 
 fn run(sampler: &impl Sampler, data: &Labelled) -> Resampled {
-    run_to(sampler, data, &sampler.targets(&data.class_counts(), None))
+    run_to(sampler, data, &sampler.targets(&data.class_counts(), Growth::Own))
 }
 
 /// Each new row with its seed.
@@ -73,13 +77,14 @@ fn smote_stays_on_segments_to_the_nearest_rows() {
         });
     }
     assert!((43..46).all(|seed| (13..=14).contains(&seeded_by(&output, seed))));
-    assert_eq!(Smote::default().targets(&[100, 35, 10], Some(250.0)), [100, 100, 35]);
+    assert_eq!(Smote::default().targets(&[100, 35, 10], ratio(250.0, false)), [100, 100, 35]);
 }
 
 #[test]
 fn static_smote_adds_original_sizes_for_as_many_rounds_as_classes() {
-    assert_eq!(StaticSmote::default().targets(&[100, 35, 10], None), [100, 35, 40]);
-    assert_eq!(StaticSmote::default().targets(&[100, 35, 10], Some(300.0)), [100, 100, 70]);
+    assert_eq!(StaticSmote::default().targets(&[100, 35, 10], Growth::Own), [100, 35, 40]);
+    assert_eq!(StaticSmote::default().targets(&[100, 35, 10], ratio(300.0, false)), [100, 100, 70]);
+    assert_eq!(StaticSmote::default().targets(&[100, 35, 10], ratio(300.0, true)), [100, 140, 70]);
 }
 
 #[test]
@@ -159,6 +164,33 @@ fn ccr_opposes_an_even_sample_of_the_larger_classes() {
         [opposing(Method::Sampling), opposing(Method::Complete)],
         [[6, 6, 0, 0], [12, 12, 0, 1]]
     );
+}
+
+#[test]
+fn ccr_with_replacement_opposes_the_expected_share_of_distinct_rows() {
+    let data = line(&[&steps(0.0, 1.0, 2000), &[-9.0]]);
+    let step = &traced(&McCcr { method: Method::Bootstrap, ..McCcr::default() }, &data)[0];
+    // 1 - 1/e of 2,000 is 1,264, with a standard deviation of 14.
+    assert!(step.opposing.len().abs_diff(1264) < 50, "{}", step.opposing.len());
+    assert!(step.opposing.is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn ccr_takes_the_higher_of_equal_classes_first() {
+    let data = line(&[&[0.0, 1.0], &[2.0, 3.0], &[4.0], &[5.0]]);
+    let turns: Vec<usize> =
+        traced(&McCcr::default(), &data).iter().map(|step| step.class).collect();
+    assert_eq!(turns, [0, 3, 2]);
+}
+
+#[test]
+fn ccr_centres_on_one_row_push_it_each_their_own_way() {
+    // 400 pushes of 0.5 in one direction would go 200; a random walk goes about 8.
+    let data =
+        plane(&[&[[[0.0, 0.0]].as_slice(), &[[9.0, 9.0]; 400]].concat(), &[[0.0, 0.0]; 400]]);
+    let output = run(&McCcr { energy: 1.0, ..McCcr::default() }, &data);
+    let distance: f64 = output.data.x.row(0).iter().map(|value| value.abs()).sum();
+    assert!(distance > 0.0 && distance < 30.0, "{distance}");
 }
 
 #[test]

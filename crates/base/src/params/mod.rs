@@ -172,7 +172,9 @@ pub struct Param {
 impl Param {
     /// Valid values other than the default, for tests that every parameter matters.
     pub fn alternatives(&self) -> Vec<Value> {
-        let usual = self.default.number().unwrap_or(50.0);
+        // Without a default number: a percentage, or else a share.
+        let typical = if self.kind.accept(&Value::Real(50.0)).is_some() { 50.0 } else { 0.5 };
+        let usual = self.default.number().unwrap_or(typical);
         let values: Vec<Value> = match self.kind {
             Kind::Flag => vec![Value::Flag(true), Value::Flag(false)],
             Kind::Choice(names) => names.iter().map(|&name| name.into()).collect(),

@@ -43,6 +43,7 @@ def run(
     repeats: int | None = None,
     budget: int | None = None,
     budget_for: Mapping[str, int] | None = None,
+    repeats_for: Mapping[str, int] | None = None,
     seed: int | None = None,
     datasets: str | Sequence[str] = (),
     reuse: AnyPath | Sequence[AnyPath] = (),
@@ -71,6 +72,7 @@ def run(
         "repeats": repeats,
         "budget": budget,
         "budget_for": dict(budget_for or {}),
+        "repeats_for": dict(repeats_for or {}),
         "seed": seed,
         "datasets": [datasets] if isinstance(datasets, str) else list(datasets),
     }

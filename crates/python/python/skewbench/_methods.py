@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from ._metrics import class_scores
 
 Answer = tuple[NDArray[np.float64], NDArray[np.int64]]
+_AMOUNTS = ["ratio", "proportion", "past_balance"]
 
 
 def prepare_worker() -> None:
@@ -88,7 +89,9 @@ class Method:
         y: NDArray[np.int64],
         targets: NDArray[np.int64],
     ) -> Answer:
-        if self.takes_ratio and params.pop("ratio") != "auto":
+        ours = [name for name in _AMOUNTS if self.takes_ratio and name not in self.params]
+        # Rust has already turned these into targets.
+        if {params.pop(name) for name in ours} - {"auto", False}:
             params["sampling_strategy"] = {
                 label: int(target) for label, target in enumerate(targets) if target
             }

@@ -152,8 +152,9 @@ class Sampler(Estimator, BaseSampler):
         if isinstance(self.sampling_strategy, str) and self.sampling_strategy == "auto":
             self.sampling_strategy_ = self._own_strategy(counts)
             return None
-        if getattr(self, "ratio", "auto") != "auto":
-            raise ValueError("give either `ratio` or `sampling_strategy`, not both")
+        for amount in ["ratio", "proportion"]:
+            if getattr(self, amount, "auto") != "auto":
+                raise ValueError(f"give either `{amount}` or `sampling_strategy`, not both")
         self.sampling_strategy_ = _strategy.checked(self.sampling_strategy, y, self._sampling_type)
         smallest = min(counts, key=counts.__getitem__)
         if getattr(self, "classes", "") == "larger" and smallest in self.sampling_strategy_:

@@ -7,6 +7,7 @@ use super::Folder;
 use super::contents::{self, checksum, is_sheet, spellings};
 use super::lock::Lock;
 use crate::Manifest;
+use crate::sheets::Links;
 use base::{Error, Result, files, refuse};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -67,6 +68,18 @@ impl Staging {
         for name in self.folder.listed().into_iter().filter(|name| !name.contains('/')) {
             self.kept.extend(self.held_checksum(name).map(|sum| (name.to_owned(), sum)));
         }
+    }
+
+    /// Makes a run's `folds.csv` leave out the rows that the folders `beside` it hold too.
+    pub fn link(mut self, beside: &[String]) -> Result<()> {
+        self.folder.run()?;
+        let mut manifest = self.folder.require_manifest()?.clone();
+        if manifest.links.is_some() || manifest.is_of_earlier_format() {
+            refuse!("{} must be written again before it is linked", self.folder.path.display());
+        }
+        manifest.links = Some(Links::make(&self.folder.path, beside, &self.path)?);
+        self.kept.clone_from(&manifest.files);
+        self.commit(manifest)
     }
 
     fn held_checksum(&self, name: &str) -> Option<String> {

@@ -1,10 +1,12 @@
 //! The CSV files of a results folder. Every row starts with the five columns of its series, and
 //! ends with its pipeline's label.
 
+mod links;
 mod read;
 mod rows;
 mod write;
 
+pub use links::Links;
 pub use read::{Reader, open};
 pub use rows::{BlockRow, FoldRow, Repeat, Scores, SeriesName};
 pub use write::{Sheet, Writer};

@@ -1,8 +1,9 @@
 //! Reads the sheets back, a series at a time, and refuses any that lack a row.
 
+use super::links::{Linked, RepeatName};
 use super::{BLOCKS, FOLDS, PIPELINE_COLUMN, RECALLS, SCORES, SERIES_COLUMNS};
-use super::{BlockRow, FoldRow, Repeat, Scores, SeriesName};
-use crate::{Design, Experiment, SeriesId, format1};
+use super::{BlockRow, FoldRow, Links, Repeat, Scores, SeriesName};
+use crate::{Design, Experiment, Manifest, SeriesId, format1};
 use base::{Error, Result};
 use csv::StringRecord;
 use flate2::read::MultiGzDecoder;
@@ -30,6 +31,14 @@ pub struct Reader<'a> {
     folds: Rows,
     recalls: Rows,
     blocks: Option<Rows>,
+    link: Option<Link>,
+}
+
+/// The rows that `folds.csv` leaves to other folders.
+struct Link {
+    links: Links,
+    rows: Linked,
+    folder: PathBuf,
 }
 
 impl<'a> Reader<'a> {
@@ -40,15 +49,26 @@ impl<'a> Reader<'a> {
         mut take: impl FnMut(SeriesId, Vec<Repeat>) -> Result<()>,
     ) -> Result<()> {
         let open = |file| Rows::open(folder, file, experiment);
+        let scores = open(SCORES)?;
+        let folds = open(FOLDS)?;
+        let manifest = Manifest::exists(folder).then(|| Manifest::read(folder)).transpose()?;
+        let link = |links: Links| -> Result<Link> {
+            let rows = Linked::read(folder, &links.folders, &folds.header)?;
+            Ok(Link { links, rows, folder: folder.to_owned() })
+        };
         let mut reader = Self {
             experiment,
-            scores: open(SCORES)?,
-            folds: open(FOLDS)?,
+            link: manifest.and_then(|own| own.links).map(link).transpose()?,
+            scores,
+            folds,
             recalls: open(RECALLS)?,
             blocks: experiment.has_hold_out().then(|| open(BLOCKS)).transpose()?,
         };
         for id in experiment.series() {
             take(id, reader.series(id)?)?;
+        }
+        if let Some(link) = reader.link.filter(|link| !link.rows.is_as_in(&link.links)) {
+            return Err(link.links.broken(folder));
         }
         let sheets = [reader.scores, reader.folds, reader.recalls].into_iter().chain(reader.blocks);
         sheets.into_iter().try_for_each(|rows| rows.require(rows.next.is_none()))
@@ -73,6 +93,15 @@ impl<'a> Reader<'a> {
         let dataset = &datasets[id.dataset];
         let fits = |matrix: &ConfusionMatrix| matrix.size() <= dataset.classes.len();
         let mut repeat = Repeat::default();
+        if let Some(Link { links, rows, folder }) = &mut self.link {
+            let wanted = RepeatName::new(name, number);
+            if self.folds.next.as_ref().is_none_or(|next| RepeatName::of(next) != wanted) {
+                self.folds.inserted = rows.take(&wanted).into_iter();
+                if self.folds.inserted.len() != dataset.folds {
+                    return Err(links.broken(folder));
+                }
+            }
+        }
         for _ in 0..dataset.folds {
             let (scores, mut row): (_, FoldRow) = self.folds.scored_row(name, number, metrics)?;
             self.folds.require(fits(&row.confusion))?;
@@ -114,6 +143,8 @@ struct Rows {
     names_pipelines: bool,
     records: csv::StringRecordsIntoIter<Box<dyn Read>>,
     next: Option<StringRecord>,
+    /// Rows that come before that one.
+    inserted: std::vec::IntoIter<StringRecord>,
     /// Of the row that was taken last.
     line: u64,
 }
@@ -129,12 +160,23 @@ impl Rows {
             return Err(Error::reading(&path, cause));
         }
         let records = reader.into_records();
-        let mut rows = Self { path, header, names_pipelines, records, next: None, line: 1 };
+        let mut rows = Self {
+            path,
+            header,
+            names_pipelines,
+            records,
+            next: None,
+            inserted: Default::default(),
+            line: 1,
+        };
         rows.advance()?;
         Ok(rows)
     }
 
     fn advance(&mut self) -> Result<Option<StringRecord>> {
+        if let Some(inserted) = self.inserted.next() {
+            return Ok(Some(inserted));
+        }
         let next = self.records.next().transpose();
         let next = next.map_err(|cause| Error::reading(&self.path, cause))?;
         Ok(std::mem::replace(&mut self.next, next))

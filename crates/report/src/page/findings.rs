@@ -2,13 +2,10 @@
 
 use crate::selection::Selection;
 use crate::slice::Slice;
-use crate::text::{Units, count, p_phrase};
+use crate::text::{Units, count, list, p_phrase};
 use itertools::Itertools;
 use records::{Results, View};
 use stats::{ALPHA, Comparison, Estimate};
-
-/// A sentence names no more pipelines than this.
-const MOST_NAMED: usize = 8;
 
 pub struct Finding {
     pub sentences: Vec<String>,
@@ -53,19 +50,6 @@ impl<'a> Headline<'a> {
 
 fn nothing_to_compare(slice: Slice) -> String {
     format!("There is nothing to compare by {}.", slice.measure())
-}
-
-fn list(names: &[&String]) -> String {
-    match names {
-        _ if names.len() > MOST_NAMED => {
-            let (named, others) = names.split_at(MOST_NAMED / 2);
-            format!("{} and {} others", named.iter().format(", "), others.len())
-        }
-        [others @ .., last] if !others.is_empty() => {
-            format!("{} and {last}", others.iter().format(", "))
-        }
-        _ => names.iter().join(""),
-    }
 }
 
 /// Who ranks first by `measure`, and over whom that lead is significant.

@@ -1,11 +1,13 @@
 //! `index.html`: one page that needs no other file, no network and no script.
 
+mod claims;
 mod details;
 mod findings;
 mod html;
 
 pub use findings::{Finding, Headline, ranking};
 
+use crate::claims::Judgement;
 use crate::plot::{self, Figure};
 use crate::protocol::protocol;
 use crate::table::{Cell, Sheet};
@@ -33,6 +35,7 @@ pub fn of_parts(
 
 pub fn of_run(
     headline: &Headline,
+    judgements: &[Judgement],
     findings: &[Finding],
     sheets: &[Sheet],
     figures: &[Figure],
@@ -42,7 +45,16 @@ pub fn of_run(
     let experiment = results.experiment();
     let slices = headline.slices();
     let mut page = Page::start(&experiment.title);
-    page.note(&protocol(results, &Vec::from_iter(0..experiment.pipelines.len())));
+    page.note(&protocol(&results.run, &Vec::from_iter(0..experiment.pipelines.len())));
+    for judgement in judgements {
+        claims::write(&mut page.html, judgement);
+    }
+    if !judgements.is_empty() {
+        page.note(
+            "Differences have 95% intervals, and are in points where scores are percentages.",
+        );
+        page.heading("Findings");
+    }
     for finding in findings {
         page.finding(&finding.sentences);
     }
@@ -188,7 +200,7 @@ impl Page {
             self.html.markup("<th scope=\"col\">").text(column).markup("</th>");
         }
         self.html.markup("</tr></thead>\n<tbody>\n");
-        for row in &sheet.rows {
+        for row in sheet.laid_out() {
             self.html.markup(if row.ruled { "<tr class=\"ruled\">" } else { "<tr>" });
             self.html.markup("<th scope=\"row\">").text(&row.label).markup("</th>");
             for cell in &row.cells {

@@ -29,7 +29,7 @@ impl Slice<'_> {
 
     /// One pipeline's score, with its interval.
     pub fn interval(&self, dataset: usize, place: usize) -> Option<Estimate> {
-        self.estimate(dataset, &self.repeats(dataset, self.pseudo_values(dataset, place)?))
+        self.estimate(dataset, self.pseudo_values(dataset, place)?)
     }
 
     /// The first pipeline's score minus the second's, with its interval and p-value.
@@ -45,7 +45,7 @@ impl Slice<'_> {
     /// The same difference on each fold that has it, for a test that takes every repeat as a new
     /// split. So it has only as many repeats as the design is worth, and a hold-out has none.
     pub fn fold_differences(&self, dataset: usize, pair: [usize; 2]) -> Option<Vec<Vec<f64>>> {
-        let mut repeats = self.differences(dataset, pair)?;
+        let mut repeats = self.repeats(dataset, &self.differences(dataset, pair)?);
         match self.experiment().datasets[dataset].design {
             Design::HoldOut { .. } => return None,
             Design::RandomFolds | Design::FixedFolds => {}
@@ -57,7 +57,7 @@ impl Slice<'_> {
         Some(repeats)
     }
 
-    fn pseudo_values(&self, dataset: usize, place: usize) -> Option<&[f64]> {
+    pub(crate) fn pseudo_values(&self, dataset: usize, place: usize) -> Option<&[f64]> {
         self.scores(dataset, place)?;
         let series = self.series(dataset, place);
         let values = series.paired_scores.get(&self.metric)?;
@@ -65,10 +65,10 @@ impl Slice<'_> {
     }
 
     /// Over the repeats that both have.
-    fn differences(&self, dataset: usize, [a, b]: [usize; 2]) -> Option<Vec<Vec<f64>>> {
+    fn differences(&self, dataset: usize, [a, b]: [usize; 2]) -> Option<Vec<f64>> {
         let pairs = self.pseudo_values(dataset, a)?.iter().zip(self.pseudo_values(dataset, b)?);
         let differences = pairs.map(|(a, b)| if (a - b).abs() < TOLERANCE { 0.0 } else { a - b });
-        Some(self.repeats(dataset, &differences.collect_vec()))
+        Some(differences.collect())
     }
 
     /// Each repeat's values without their gaps. Repeats on fixed folds are averaged into one.
@@ -88,7 +88,9 @@ impl Slice<'_> {
         repeats
     }
 
-    fn estimate(&self, dataset: usize, repeats: &[Vec<f64>]) -> Option<Estimate> {
+    /// For pseudo-values, or any sum of them.
+    pub(crate) fn estimate(&self, dataset: usize, values: &[f64]) -> Option<Estimate> {
+        let repeats = &self.repeats(dataset, values);
         let info = &self.experiment().datasets[dataset];
         match info.design {
             Design::HoldOut { .. } => Estimate::of_blocks(repeats),

@@ -56,14 +56,18 @@ pub fn sheet(selection: &Selection, labels: &[[String; 2]]) -> Sheet {
 fn cell(slice: Slice, pair: [usize; 2]) -> Cell {
     let Some(gap) = slice.difference(pair) else { return Cell::default() };
     let units = Units::of(slice.metric);
-    let mut shown = units.with_interval(gap);
-    let shared = slice.shared_datasets(&pair).len();
-    if shared < slice.experiment().datasets.len() {
-        shown += &format!(" over {}", text::count(shared, "data set"));
+    let shared = slice.shared_datasets(&pair);
+    let difference = |&own: &usize| Some(slice.mean(own, pair[0])? - slice.mean(own, pair[1])?);
+    let differences = shared.iter().filter_map(difference).collect_vec();
+    let median = (differences.len() > 1).then(|| stats::median(&differences));
+    let mut shown = units.with_median(gap, median);
+    if shared.len() < slice.experiment().datasets.len() {
+        shown += &format!(" over {}", text::count(shared.len(), "data set"));
     }
     Cell {
         text: Some(shown),
         margin: Some(gap.margin * units.factor),
+        median: median.map(|median| median * units.factor),
         best: gap.mean.abs() > gap.margin,
         ..Cell::number(gap.mean * units.factor, units.decimals)
     }

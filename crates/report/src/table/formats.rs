@@ -50,7 +50,7 @@ impl Sheet {
         // An empty line stands for a rule.
         let mut lines: Vec<Vec<String>> =
             vec![self.header().map(|name| one_line(name)).collect(), Vec::new()];
-        for row in &self.rows {
+        for row in &self.laid_out() {
             lines.extend(row.ruled.then(Vec::new));
             lines.extend(self.lines(row, one_line(&row.label), ours, |text| text));
         }
@@ -98,7 +98,7 @@ impl Sheet {
             self.header().map(|name| markdown(name)).format(" | "),
             "--:|".repeat(self.columns.len())
         );
-        text.extend(self.rows.iter().map(|row| {
+        text.extend(self.laid_out().iter().map(|row| {
             format!("| {} | {} |\n", markdown(&row.label), row.cells.iter().map(cell).format(" | "))
         }));
         text.extend(self.notes.iter().map(|note| format!("\n{}\n", markdown(note))));
@@ -111,15 +111,16 @@ impl Sheet {
             value.map(|value| format!("{:?}", format!("{value:.9e}").parse().unwrap_or(value)))
         }
         type Part = (&'static str, fn(&Cell) -> Option<String>);
-        let parts: [Part; 7] = [
+        let parts: [Part; 8] = [
             ("", |cell| {
                 number(cell.value).or(cell.text.as_deref().map(inert)).or(Some(String::new()))
             }),
-            (" verdict", |cell| Some(cell.text.as_ref()?.split_once(", ")?.0.to_owned())),
+            (" verdict", |cell| cell.verdict.map(str::to_owned)),
             (" sd", |cell| number(cell.sd)),
             (" margin", |cell| number(cell.margin)),
+            (" median", |cell| number(cell.median)),
             (" published", |cell| number(cell.published)),
-            (" difference", |cell| number(Some(cell.value? - cell.published?))),
+            (" difference", |cell| number(cell.beyond_published())),
             (" fallback", |cell| cell.had_fallback.then(|| "yes".to_owned())),
         ];
         let is_used = |&(column, (_, part)): &(usize, Part)| {
@@ -131,7 +132,7 @@ impl Sheet {
             columns.iter().map(|(column, (suffix, _))| inert(&self.columns[*column]) + suffix),
         );
         let line = |row: &Row| {
-            [inert(&row.label)]
+            [inert(&row.whole_label())]
                 .into_iter()
                 .chain(
                     columns
@@ -146,9 +147,9 @@ impl Sheet {
 
 pub fn csv(lines: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    lines.for_each(|line| {
-        writer.write_record(line).expect("lines of one length, written to memory")
-    });
+    for line in lines {
+        writer.write_record(line).expect("lines of one length, written to memory");
+    }
     String::from_utf8(writer.into_inner().expect("written to memory")).expect("made of strings")
 }
 

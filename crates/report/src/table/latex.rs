@@ -20,8 +20,9 @@ impl Sheet {
         let caption =
             [&self.caption].into_iter().chain(&self.notes).map(|text| escape(text)).join(" ");
         let mut text = "% Needs \\usepackage{booktabs,adjustbox}.\n".to_owned();
+        let all_rows = self.laid_out();
         for columns in parts(self.columns.len(), MOST_COLUMNS) {
-            for rows in parts(self.rows.len(), MOST_ROWS) {
+            for rows in parts(all_rows.len(), MOST_ROWS) {
                 let is_first = columns.start == 0 && rows.start == 0;
                 text += &if is_first {
                     format!("\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n")
@@ -30,7 +31,7 @@ impl Sheet {
                     "\\clearpage\n\\begin{table}\n\\centering\nTable \\thetable, continued.\\par\\smallskip\n"
                         .to_owned()
                 };
-                text += &self.tabular(&self.rows[rows], columns.clone());
+                text += &self.tabular(&all_rows[rows], columns.clone());
                 text += "\\end{table}\n";
             }
         }

@@ -13,6 +13,7 @@ pub use pairs_file::{pairs_csv, pairs_of_run};
 pub use significance::{f_test_name, pairs, ranks};
 
 use crate::selection::Selection;
+use itertools::Itertools;
 use rayon::prelude::*;
 use records::{Results, TableKind, View};
 
@@ -28,6 +29,8 @@ pub struct Sheet {
 
 #[derive(Debug, Clone, Default)]
 pub struct Row {
+    /// A heading that it shares with its neighbours.
+    pub group: Option<String>,
     pub label: String,
     pub cells: Vec<Cell>,
     /// Whether a rule sets it off from the row above.
@@ -41,6 +44,10 @@ pub struct Cell {
     pub sd: Option<f64>,
     /// Half the width of its 95% interval.
     pub margin: Option<f64>,
+    pub median: Option<f64>,
+    /// What a test says, in words.
+    pub verdict: Option<&'static str>,
+    pub is_p_value: bool,
     pub decimals: usize,
     /// Shown in place of the value.
     pub text: Option<String>,
@@ -51,7 +58,12 @@ pub struct Cell {
 
 impl Row {
     pub fn new(label: impl Into<String>, cells: Vec<Cell>) -> Self {
-        Self { label: label.into(), cells, ruled: false }
+        Self { label: label.into(), cells, ..Self::default() }
+    }
+
+    /// With its group, for a format that has no headings.
+    pub fn whole_label(&self) -> String {
+        self.group.iter().chain([&self.label]).join(", ")
     }
 }
 
@@ -66,7 +78,12 @@ impl Cell {
 
     /// Bold if it is significant.
     pub fn p(p: f64) -> Self {
-        Self { text: Some(crate::text::p_value(p)), best: p < stats::ALPHA, ..Self::number(p, 4) }
+        Self {
+            text: Some(crate::text::p_value(p)),
+            best: p < stats::ALPHA,
+            is_p_value: true,
+            ..Self::number(p, 4)
+        }
     }
 
     pub fn shown(&self) -> String {
@@ -80,18 +97,36 @@ impl Cell {
         number + if self.had_fallback { "†" } else { "" }
     }
 
-    /// The published value, and ours minus it.
+    /// Ours minus the published value. Two p-values have no such gap.
+    pub fn beyond_published(&self) -> Option<f64> {
+        Some(self.value? - self.published?).filter(|_| !self.is_p_value)
+    }
+
+    /// The published value, and that gap.
     pub fn shown_published(&self) -> Option<String> {
-        let (published, decimals) = (self.published?, self.decimals);
-        let difference = self
-            .value
-            .map(|value| format!(", {:+.decimals$}", value - published))
-            .unwrap_or_default();
-        Some(format!("({published:.decimals$}{difference})"))
+        let published = self.published?;
+        let decimals = self.decimals;
+        Some(match self.beyond_published() {
+            Some(gap) => format!("({published:.decimals$}, {gap:+.decimals$})"),
+            None => format!("[{published:.decimals$}]"),
+        })
     }
 }
 
 impl Sheet {
+    /// The rows as a reader sees them: each group under a row of its own.
+    pub fn laid_out(&self) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for group in self.rows.chunk_by(|a, b| a.group == b.group) {
+            if let Some(heading) = &group[0].group {
+                let blanks = vec![Cell::text(""); self.columns.len()];
+                rows.push(Row { ruled: !rows.is_empty(), ..Row::new(heading, blanks) });
+            }
+            rows.extend_from_slice(group);
+        }
+        rows
+    }
+
     fn cells(&self) -> impl Iterator<Item = &Cell> {
         self.rows.iter().flat_map(|row| &row.cells)
     }

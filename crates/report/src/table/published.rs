@@ -67,7 +67,8 @@ impl File<'_> {
         let unlike_rank = self.unlike(Summary::Rank, selection, slices);
         let mut notes = Vec::new();
         for (number, row) in sheet.rows.iter_mut().enumerate() {
-            let Some(values) = self.body.iter().find(|values| values.first() == Some(&row.label))
+            let label = row.whole_label();
+            let Some(values) = self.body.iter().find(|values| values.first() == Some(&label))
             else {
                 continue;
             };
@@ -84,7 +85,12 @@ impl File<'_> {
             }
         }
         if sheet.cells().any(|cell| cell.published.is_some()) {
-            notes.insert(0, "In brackets: the published value, and ours minus it.".to_owned());
+            let has_gaps = sheet.cells().any(|cell| cell.beyond_published().is_some());
+            let key = match has_gaps {
+                true => "In brackets: the published value, and ours minus it.",
+                false => "In square brackets: the published value.",
+            };
+            notes.insert(0, key.to_owned());
         } else if notes.is_empty() {
             notes.push("No published value has this table's row and column labels.".to_owned());
         }

@@ -4,7 +4,7 @@ use super::{Cell, Row, Sheet};
 use crate::protocol::noise_label;
 use crate::selection::Selection;
 use crate::slice::Slice;
-use crate::text::{self, Units, p_phrase};
+use crate::text::{Units, p_phrase};
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 use stats::{ALPHA, Comparison, Estimate, NullDistribution};
@@ -170,12 +170,12 @@ pub fn f_test_name(slice: Slice) -> String {
 fn shaffer_cell(ranking: &Comparison, own: usize, other: usize) -> Cell {
     let p = ranking.pair(own, other).p_shaffer;
     let ranks = &ranking.friedman.mean_ranks;
-    let verdict = match (p < ALPHA, ranks[own] < ranks[other]) {
-        (false, _) => "same",
-        (true, true) => "better",
-        (true, false) => "worse",
+    let (sign, verdict) = match (p < ALPHA, ranks[own] < ranks[other]) {
+        (false, _) => ("n.s.", "not significant"),
+        (true, true) => (">", "better"),
+        (true, false) => ("<", "worse"),
     };
-    Cell { text: Some(format!("{verdict}, {}", text::p_value(p))), ..Cell::p(p) }
+    Cell { text: Some(format!("{sign} ({p:.4})")), verdict: Some(verdict), ..Cell::p(p) }
 }
 
 pub fn shaffer(selection: &Selection) -> Sheet {
@@ -187,15 +187,11 @@ pub fn shaffer(selection: &Selection) -> Sheet {
         let rankings: Vec<Option<Comparison>> = settings.par_iter().map(ranking).collect();
         let reference = selection.reference(lineup);
         let own = lineup.ranked.iter().position(|&place| place == reference).unwrap_or(0);
-        for (number, other) in (0..lineup.ranked.len()).filter(|&other| other != own).enumerate() {
+        for other in (0..lineup.ranked.len()).filter(|&other| other != own) {
             let rival = format!("vs. {}", lineup.labels[lineup.ranked[other]]);
-            let label = lineup.classifier.iter().chain([&rival]).join(", ");
             let cell = |ranking: &Comparison| shaffer_cell(ranking, own, other);
             let cells = rankings.iter().map(|own| own.as_ref().map(cell).unwrap_or_default());
-            rows.push(Row {
-                ruled: number == 0 && !rows.is_empty(),
-                ..Row::new(label, cells.collect())
-            });
+            rows.push(Row { group: lineup.classifier.clone(), ..Row::new(rival, cells.collect()) });
         }
     }
     let heading = |&(metric, &condition): &(&metrics::Metric, &usize)| match experiment.noise.levels
@@ -215,7 +211,8 @@ pub fn shaffer(selection: &Selection) -> Sheet {
         columns: settings.iter().map(heading).collect(),
         rows,
         notes: vec![format!(
-            "Whether {label} ranks significantly better or worse, with Shaffer's p-value, adjusted over all pairs; {SIGNIFICANT}"
+            "{label} ranks significantly better (>) or worse (<), or the difference is not significant (n.s.). \
+             In round brackets: Shaffer's p-value, adjusted over all pairs; {SIGNIFICANT}"
         )],
     }
 }

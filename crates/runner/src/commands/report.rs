@@ -45,6 +45,7 @@ pub fn run(Arguments { folder, metric }: Arguments, registry: &Registry) -> Resu
         if manifest.is_of_earlier_format() || run.experiment.metrics != held.experiment.metrics {
             rewrite_sheets(&staging, held, &run)?;
             sheets = staging.path();
+            manifest.links = None;
         }
         let results = Results::read(sheets, run)?;
         summary = report::render_run(staging.path(), &results, super::table_style())?;

@@ -1,5 +1,6 @@
 //! From an experiment file to a checked [`Experiment`] and its data.
 
+mod claims;
 pub mod datasets;
 mod design;
 mod document;
@@ -16,7 +17,7 @@ mod views;
 pub use document::Document;
 pub use illustration::{Chain, Illustration};
 pub use layers::{Include, Layers};
-pub use scaling::{ClassifierBudget, Scaling};
+pub use scaling::{Limit, Scaling};
 pub use views::show_every_metric;
 
 use crate::engine::{Plan, Problem};
@@ -25,7 +26,7 @@ use itertools::Itertools;
 use metrics::Metric;
 use pipeline::Registry;
 use pipelines::{Protocol, Reader};
-use records::{Experiment, Noise, PlotKind, Scoring, TableKind, Tuning, Validation, View};
+use records::{Claim, Experiment, Noise, PlotKind, Scoring, TableKind, Tuning, Validation, View};
 use serde::Deserialize;
 
 /// Any one file may leave anything out.
@@ -57,6 +58,8 @@ struct File {
     pipelines: Option<Vec<toml::Table>>,
     tables: Option<Vec<View<TableKind>>>,
     plots: Option<Vec<View<PlotKind>>>,
+    #[serde(default)]
+    claims: Vec<Claim>,
 }
 
 /// `[validation]`.
@@ -107,7 +110,9 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
     };
     let protocol = Protocol { scale: file.scale, scoring: file.validation.scoring, tuning };
     let mut drafts = Reader::new(&layers, registry, &file.presets)?.pipelines(&protocol)?;
+    let repeats = scaling.repeats(file.validation.repeats);
     scaling.limit_budgets(&mut drafts)?;
+    scaling.limit_repeats(&mut drafts, repeats)?;
 
     let folds = file.validation.folds;
     let (datasets, data) = datasets::load(&layers, &file.datasets, &scaling.dataset, folds)?;
@@ -117,12 +122,13 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
         seed: scaling.seed.or(file.seed).unwrap_or(1),
         metrics,
         scale: file.scale,
-        validation: Validation { folds, repeats: scaling.repeats(file.validation.repeats) },
+        validation: Validation { folds, repeats },
         noise: file.noise,
         datasets,
         pipelines: drafts.iter().map(|draft| draft.pipeline.clone()).collect(),
         tables: Vec::new(),
         plots: Vec::new(),
+        claims: Vec::new(),
     };
     let views = views::Resolver {
         layers: &layers,
@@ -130,7 +136,9 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
         crossed: drafts.len() - layers.entries("pipelines").len(),
         is_narrowed: !scaling.dataset.is_empty(),
     };
+    let claims = views.claims(file.claims)?;
     (experiment.tables, experiment.plots) = views.resolve(file.tables, file.plots)?;
+    experiment.claims = claims;
     show_every_metric(&mut experiment);
 
     let plan = Plan::new(experiment, data, registry).map_err(|problem| match problem {

@@ -21,7 +21,10 @@ pub struct Scaling {
     pub budget: Option<u32>,
     /// A lower budget for the classifier or pipeline with this label, such as MLP=4
     #[arg(long, value_name = "LABEL=N")]
-    pub budget_for: Vec<ClassifierBudget>,
+    pub budget_for: Vec<Limit>,
+    /// Fewer repeats for the classifier or pipeline with this label, such as MLP=2
+    #[arg(long, value_name = "LABEL=N")]
+    pub repeats_for: Vec<Limit>,
     /// The seed of the folds and of every random draw
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<i64>,
@@ -30,18 +33,19 @@ pub struct Scaling {
     pub dataset: Vec<String>,
 }
 
+/// For the pipelines that have this label, or a classifier with it.
 #[derive(Debug, Clone)]
-pub struct ClassifierBudget {
+pub struct Limit {
     pub label: String,
-    pub budget: u32,
+    pub most: u32,
 }
 
-impl std::str::FromStr for ClassifierBudget {
+impl std::str::FromStr for Limit {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parsed = text.rsplit_once('=').and_then(|(label, budget)| {
-            Some(Self { label: label.to_owned(), budget: budget.parse().ok()? })
+        let parsed = text.rsplit_once('=').and_then(|(label, most)| {
+            Some(Self { label: label.to_owned(), most: most.parse().ok()? })
         });
         parsed.ok_or("expected a classifier's label and a whole number, such as MLP=4")
     }
@@ -53,8 +57,11 @@ impl Scaling {
         let mut flags = Vec::from_iter(self.quick.then_some(("quick", None)));
         flags.extend(self.repeats.map(|repeats| ("repeats", Some(repeats.to_string()))));
         flags.extend(self.budget.map(|budget| ("budget", Some(budget.to_string()))));
-        for ClassifierBudget { label, budget } in &self.budget_for {
-            flags.push(("budget-for", Some(format!("{label}={budget}"))));
+        for (name, limits) in [("budget-for", &self.budget_for), ("repeats-for", &self.repeats_for)]
+        {
+            flags.extend(
+                limits.iter().map(|own| (name, Some(format!("{}={}", own.label, own.most)))),
+            );
         }
         flags.extend(self.seed.map(|seed| ("seed", Some(seed.to_string()))));
         let datasets = self.dataset.iter().sorted().dedup();
@@ -70,7 +77,9 @@ impl Scaling {
     /// What sets a scaled run's folder apart, such as `-repeats2`.
     pub fn suffix(&self) -> String {
         let part = |(name, value): (&str, Option<String>)| match value.unwrap_or_default() {
-            value if matches!(name, "budget-for" | "dataset") => format!("-{name}-{value}"),
+            value if matches!(name, "budget-for" | "repeats-for" | "dataset") => {
+                format!("-{name}-{value}")
+            }
             value => format!("-{name}{value}"),
         };
         let joined = self.flags().into_iter().map(part).join("");
@@ -83,7 +92,9 @@ impl Scaling {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let own = self.budget_for.iter().map(|own| ("budget", Some(own.budget), limits::BUDGET));
+        let own = self.budget_for.iter().map(|own| ("budget", Some(own.most), limits::BUDGET));
+        let own = own
+            .chain(self.repeats_for.iter().map(|own| ("repeats", Some(own.most), limits::REPEATS)));
         let shared =
             [("repeats", self.repeats, limits::REPEATS), ("budget", self.budget, limits::BUDGET)];
         for (name, value, most) in shared.into_iter().chain(own) {
@@ -113,28 +124,50 @@ impl Scaling {
                 draft.budget = draft.budget.into_iter().chain(draft.quick_budget).min();
             }
         }
-        for ClassifierBudget { label, budget } in &self.budget_for {
-            let labels = |draft: &Draft| {
-                [&draft.pipeline.classifier_label, &draft.pipeline.label].map(String::clone)
-            };
-            if !drafts.iter().flat_map(labels).contains(label) {
-                let known = drafts.iter().flat_map(labels).unique();
-                return Err(
-                    unknown("classifier or pipeline label", label, known).at("--budget-for")
-                );
-            }
-            if *budget as usize > most {
-                refuse!(
-                    "--budget-for {label}={budget} is above the experiment's budget of {most}; raise that with --budget"
-                );
-            }
-            for draft in drafts.iter_mut().filter(|draft| labels(draft).contains(label)) {
-                draft.budget = Some(*budget as usize);
+        for limit in &self.budget_for {
+            for draft in limit.select(drafts, "budget", most)? {
+                draft.budget = Some(limit.most as usize);
             }
         }
         for draft in drafts {
             draft.pipeline.tuning.budget = most.min(draft.budget.unwrap_or(most));
         }
         Ok(())
+    }
+
+    /// `most` is the experiment's number of repeats.
+    pub(super) fn limit_repeats(&self, drafts: &mut [Draft], most: usize) -> Result<()> {
+        for limit in &self.repeats_for {
+            for draft in limit.select(drafts, "repeats", most)? {
+                draft.pipeline.repeats = Some(limit.most as usize);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Limit {
+    /// The pipelines that it applies to. `what` is limited to `allowed` for the whole experiment.
+    fn select<'d, 'a>(
+        &self,
+        drafts: &'d mut [Draft<'a>],
+        what: &str,
+        allowed: usize,
+    ) -> Result<Vec<&'d mut Draft<'a>>> {
+        let Self { label, most } = self;
+        let labels = |draft: &Draft| {
+            [&draft.pipeline.classifier_label, &draft.pipeline.label].map(String::clone)
+        };
+        if !drafts.iter().flat_map(labels).contains(label) {
+            let known = drafts.iter().flat_map(labels).unique();
+            let error = unknown("classifier or pipeline label", label, known);
+            return Err(error.at(format!("--{what}-for")));
+        }
+        if *most as usize > allowed {
+            refuse!(
+                "--{what}-for {label}={most} is above the experiment's {what} of {allowed}; raise that with --{what}"
+            );
+        }
+        Ok(drafts.iter_mut().filter(|draft| labels(draft).contains(label)).collect())
     }
 }

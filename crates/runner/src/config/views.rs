@@ -143,7 +143,7 @@ impl Resolver<'_> {
     }
 
     /// A view that chooses no pipelines is drawn for each classifier if it is about samplers.
-    fn choose_classifiers<K>(&self, view: &mut View<K>) {
+    pub(super) fn choose_classifiers<K>(&self, view: &mut View<K>) {
         let pipelines = &self.experiment.pipelines;
         let crossed = &pipelines[..self.crossed];
         let is_sampler = |label: &String| {
@@ -209,7 +209,7 @@ impl Resolver<'_> {
     }
 
     /// What a view selects must be in the experiment.
-    fn check_selection<K>(&self, view: &View<K>, place: &Place) -> Result<()> {
+    pub(super) fn check_selection<K>(&self, view: &View<K>, place: &Place) -> Result<()> {
         fn among<T: ToString>(what: &str, asked: &[T], known: &[T], place: Place) -> Result<()> {
             let known = known.iter().map(T::to_string).collect_vec();
             match asked.iter().map(T::to_string).find(|name| !known.contains(name)) {

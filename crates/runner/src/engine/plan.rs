@@ -5,16 +5,15 @@ use base::{Error, Result, Seed, limits};
 use data::Dataset;
 use itertools::{Itertools, iproduct};
 use pipeline::{PipelineSet, Registry, Search, StageError};
-use records::{Condition, Experiment, Key, SeriesId};
+use records::{Condition, Experiment, Fingerprints, Key, SeriesId};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 pub struct Plan {
     pub experiment: Experiment,
     pub datasets: Vec<Dataset>,
     pub conditions: Vec<Condition>,
-    /// The fingerprint of each method's code, by name.
-    pub methods: BTreeMap<String, String>,
+    pub methods: Fingerprints,
     sets: Vec<Set>,
     /// For each pipeline.
     members: Vec<Member>,
@@ -95,10 +94,11 @@ impl Plan {
             let search = Search::new(pipeline, registry, experiment.root_seed());
             searches.push(search.map_err(|error| Problem::InPipeline(number, error))?);
         }
-        let pipeline_keys = searches.iter().map(|own| keys::pipeline(own, registry)).collect_vec();
+        let methods = keys::methods(&searches, registry);
+        let key = |search| keys::pipeline(search, &methods).expect("its methods are among them");
+        let pipeline_keys = searches.iter().map(key).collect_vec();
         let series_key =
             |id: SeriesId| (id, keys::series(&experiment, id, pipeline_keys[id.pipeline]));
-        let methods = searches.iter().flat_map(|own| keys::methods(own, registry)).collect();
         let sets = gather(searches);
         let plan = Self {
             members: members(&sets, &experiment),

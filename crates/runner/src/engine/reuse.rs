@@ -7,7 +7,7 @@ use base::{Result, Seed};
 use itertools::Itertools;
 use pipeline::{Registry, Search};
 use records::sheets::{FoldRow, Reader, Repeat, SeriesName};
-use records::{Experiment, Folder, Key, Pipeline, Run, SeriesId, Stage};
+use records::{Experiment, Folder, Key, Pipeline, Run, SeriesId};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -36,15 +36,10 @@ enum Code {
 
 impl Code {
     fn of(pipeline: &Pipeline, run: &Run, plan: &Plan) -> Self {
-        let is_edited = |stage: &Stage| {
-            run.methods.get(&stage.name).is_some_and(|theirs| *theirs != plan.methods[&stage.name])
-        };
-        if pipeline.stages().any(is_edited) {
-            Self::Edited
-        } else if run.methods.is_empty() || run.version != keys::VERSION {
-            Self::Unknown
-        } else {
-            Self::Same
+        match run.methods.of(pipeline) {
+            theirs @ Some(_) if theirs != plan.methods.of(pipeline) => Self::Edited,
+            Some(_) if run.version == keys::VERSION => Self::Same,
+            _ => Self::Unknown,
         }
     }
 }
@@ -156,7 +151,7 @@ impl<'a> Matches<'a> {
     fn new(theirs: &'a Experiment, plan: &'a Plan, registry: &Registry) -> Self {
         let ours = &plan.experiment;
         let series = ours.series().into_group_map_by(|&id| plan.series_key(id));
-        Self { theirs, ours, pipeline_keys: pipeline_keys(theirs, ours, registry), series }
+        Self { theirs, ours, pipeline_keys: pipeline_keys(theirs, plan, registry), series }
     }
 
     fn of(&self, id: SeriesId) -> impl Iterator<Item = SeriesId> {
@@ -169,14 +164,11 @@ impl<'a> Matches<'a> {
 }
 
 /// The key that each of their pipelines would have here, if ours use all its methods.
-fn pipeline_keys(theirs: &Experiment, ours: &Experiment, registry: &Registry) -> Vec<Option<Key>> {
-    // Looking up a Python method runs its module, so a folder must not choose which.
-    let known: HashSet<&String> =
-        ours.pipelines.iter().flat_map(Pipeline::stages).map(|stage| &stage.name).collect();
+fn pipeline_keys(theirs: &Experiment, plan: &Plan, registry: &Registry) -> Vec<Option<Key>> {
     let key = |pipeline: &Pipeline| {
-        pipeline.stages().all(|stage| known.contains(&stage.name)).then_some(())?;
-        let search = Search::new(pipeline, registry, theirs.root_seed()).ok()?;
-        Some(keys::pipeline(&search, registry))
+        // Looking up a Python method runs its module, so a folder must not choose which.
+        plan.methods.of(pipeline)?;
+        keys::pipeline(&Search::new(pipeline, registry, theirs.root_seed()).ok()?, &plan.methods)
     };
     theirs.pipelines.iter().map(key).collect()
 }

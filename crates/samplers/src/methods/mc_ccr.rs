@@ -6,8 +6,9 @@ use crate::{Resampled, Sampler, Sphere, Step, Train};
 use base::params::{Bounds, Reference};
 use base::progress::{self, Task};
 use base::{Result, Rng, Seed, refuse};
-use cleaning::Spheres;
+use cleaning::{Nudges, Spheres};
 use neighbors::Norm;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 base::choice! {
@@ -29,6 +30,7 @@ base::choice! {
     pub enum Method {
         Sampling = "sampling",
         Complete = "complete",
+        Bootstrap = "bootstrap",
     }
 }
 
@@ -60,6 +62,7 @@ base::parameters! {
         /// Whether small spheres get more new rows, or seeds are drawn evenly.
         selection: Selection = Selection::Proportional,
         /// Who opposes a class: an even sample of the larger classes, or every other row.
+        /// `bootstrap` draws that sample with replacement and keeps its distinct rows.
         method: Method = Method::Sampling,
         /// `exact` meets the target; `round` (the authors' code) and `floor` (their paper) miss it.
         allocation: Allocation = Allocation::Exact,
@@ -83,8 +86,10 @@ impl Sampler for McCcr {
     }
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
-        let order = train.classes_by_size();
         let size = |class: usize| train.members[class].len();
+        let mut order = train.classes_by_size();
+        // Among equal classes the authors' code takes the higher label first.
+        order.sort_by_key(|&class| Reverse((size(class), class)));
         if let Some(&largest) = order.first()
             && targets[largest] > size(largest)
         {
@@ -174,13 +179,13 @@ impl Turn<'_> {
 
     /// In order.
     fn opposing(&self, rng: &mut Rng) -> Vec<usize> {
+        let each = (self.largest_size() / self.ahead.len()).max(1);
+        let larger = self.ahead.iter().map(|&class| &self.members[class]);
         let mut rows: Vec<usize> = match self.ccr.method {
-            Method::Sampling => {
-                let each = (self.largest_size() / self.ahead.len()).max(1);
-                self.ahead
-                    .iter()
-                    .flat_map(|&class| rng.sample(&self.members[class], each))
-                    .collect()
+            Method::Sampling => larger.flat_map(|rows| rng.sample(rows, each)).collect(),
+            Method::Bootstrap => {
+                let draws = larger.flat_map(|rows| std::iter::repeat_n(rows, each));
+                draws.map(|rows| rng.pick(rows)).collect()
             }
             Method::Complete => {
                 let others = (0..self.members.len()).filter(|&class| class != self.class);
@@ -188,6 +193,7 @@ impl Turn<'_> {
             }
         };
         rows.sort();
+        rows.dedup();
         rows
     }
 
@@ -196,7 +202,9 @@ impl Turn<'_> {
             let mut rng = self.rng();
             let opposing = self.opposing(&mut rng);
             let centres = &self.members[self.class];
-            Spheres::expand(self.ccr, &output.data.x, centres, &opposing, self.directions, rng)
+            let nudges =
+                Nudges { directions: self.directions, seed: self.seed.child("nudges", self.class) };
+            Spheres::expand(self.ccr, &output.data.x, centres, &opposing, &nudges, rng)
         };
         // They depend on the earlier turns' targets. Two ratios agree on those only at balance.
         let is_balanced = |&class: &usize| self.targets[class] == self.largest_size();
@@ -255,7 +263,7 @@ impl Turn<'_> {
 }
 
 /// Random directions that leave constant columns alone.
-struct Directions {
+pub struct Directions {
     norm: Norm,
     varying: Arc<Vec<bool>>,
 }

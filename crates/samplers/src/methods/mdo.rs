@@ -1,8 +1,10 @@
+mod ellipsoid;
+
 use crate::{Resampled, Sampler, Train};
 use base::params::{Bounds, Reference};
-use base::progress::{self, Task};
-use base::{Matrix, Result, Rng, Seed, math, refuse};
-use nalgebra::DMatrix;
+use base::progress::Task;
+use base::{Result, Rng, Seed, math, refuse};
+use ellipsoid::Ellipsoid;
 
 base::choice! {
     pub enum Draw {
@@ -128,66 +130,5 @@ impl Draw {
                 }
             }
         }
-    }
-}
-
-struct Ellipsoid {
-    centre: Vec<f64>,
-    /// Principal axes, longest first, each as long as the standard deviation along it.
-    axes: Vec<Vec<f64>>,
-    /// Each seed's Mahalanobis distance from the centre.
-    radii: Vec<f64>,
-}
-
-impl Ellipsoid {
-    /// Axes with less than this share of the largest variance are rounding error.
-    const FLAT: f64 = 1e-10;
-
-    /// With its key, which is as long as its radii.
-    fn bytes(&self) -> usize {
-        ((1 + self.axes.len()) * self.centre.len() + 2 * self.radii.len()) * size_of::<f64>()
-    }
-
-    fn fit(x: &Matrix, seeds: &[usize]) -> Self {
-        let centre = x.mean(seeds);
-        let variances = x.variance(seeds, &centre);
-        let columns: Vec<usize> =
-            (0..x.columns()).filter(|&column| variances[column] > 0.0).collect();
-        if columns.is_empty() {
-            return Self { centre, axes: Vec::new(), radii: vec![0.0; seeds.len()] };
-        }
-        let offsets: Vec<Vec<f64>> = columns
-            .iter()
-            .map(|&column| seeds.iter().map(|&row| x.at(row, column) - centre[column]).collect())
-            .collect();
-        // The decomposition reads the lower triangle only.
-        let covariance = |i: usize, j: usize| {
-            progress::checkpoint();
-            if i >= j { neighbors::dot(&offsets[i], &offsets[j]) / seeds.len() as f64 } else { 0.0 }
-        };
-        let eigen = DMatrix::from_fn(columns.len(), columns.len(), covariance).symmetric_eigen();
-        let mut order: Vec<usize> = (0..columns.len())
-            .filter(|&axis| eigen.eigenvalues[axis] > Self::FLAT * eigen.eigenvalues.max())
-            .collect();
-        order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-
-        let mut axes = Vec::new();
-        let mut squared_radii = vec![0.0; seeds.len()];
-        for axis in order {
-            progress::checkpoint();
-            let unit = eigen.eigenvectors.column(axis);
-            let deviation = eigen.eigenvalues[axis].sqrt();
-            let mut along = vec![0.0; seeds.len()];
-            add_along(&mut along, &offsets, unit.as_slice(), 1.0 / deviation);
-            for (square, along) in squared_radii.iter_mut().zip(along) {
-                *square += along * along;
-            }
-            let mut full = vec![0.0; x.columns()];
-            for (&column, component) in columns.iter().zip(unit) {
-                full[column] = component * deviation;
-            }
-            axes.push(full);
-        }
-        Self { centre, axes, radii: squared_radii.into_iter().map(f64::sqrt).collect() }
     }
 }

@@ -147,6 +147,36 @@ mod tests {
     }
 
     #[test]
+    fn a_tie_in_distance_goes_to_the_rows_own_class() {
+        // All five rows coincide, and the other class has the lower row numbers.
+        let data = base::Labelled {
+            x: base::Matrix::new(vec![0.0; 5], 1),
+            y: vec![0, 0, 1, 1, 1],
+            classes: 2,
+        };
+        let train = Train::new(&data);
+        let outstanding = |k| {
+            Nbdos { k, core_share: 1.0, least_size: 1 }.outstanding(&train, 1, &[0, 1, 0, 1, 2])
+        };
+        assert_eq!(outstanding(2), [true; 3]);
+        assert_eq!(outstanding(3), [false; 3]);
+    }
+
+    /// As a search of all pairs in NumPy gives. With ties to the lower row it is 404.
+    #[test]
+    fn flare_has_582_outstanding_rows_outside_its_largest_class() {
+        let data = data::Encoder::unscaled(&data::builtin::load("flare").unwrap()).1;
+        let mut scaled = data.clone();
+        base::Scaler::fit(base::Scale::MinMax, &data.x).apply(&mut scaled.x);
+        let train = Train::new(&scaled);
+        let nbdos = Nbdos { k: 8, core_share: 0.625, least_size: 1 };
+        let positions = positions_in_class(&train);
+        let smaller = train.classes_by_size().into_iter().skip(1);
+        let rows = smaller.flat_map(|class| nbdos.outstanding(&train, class, &positions));
+        assert_eq!(rows.filter(|&is_outstanding| is_outstanding).count(), 582);
+    }
+
+    #[test]
     fn only_large_pure_clusters_are_outstanding() {
         // A run of four, a run of three, and one row among the other class.
         let values = vec![0.0, 0.1, 0.2, 0.3, 5.0, 5.1, 5.2, 9.0, 8.9, 9.1, 9.2];

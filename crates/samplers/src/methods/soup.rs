@@ -1,4 +1,4 @@
-use crate::{Effect, Resampled, Sampler, Train};
+use crate::{Effect, Growth, Resampled, Sampler, Train};
 use base::params::{Bounds, Reference};
 use base::progress::Task;
 use base::{Labelled, Result, Seed, math};
@@ -33,7 +33,7 @@ impl Sampler for Soup {
         2019,
     ));
 
-    fn targets(&self, counts: &[usize], _: Option<f64>) -> Vec<usize> {
+    fn targets(&self, counts: &[usize], _: Growth) -> Vec<usize> {
         let mut sizes: Vec<f64> =
             counts.iter().filter(|&&count| count > 0).map(|&count| count as f64).collect();
         let median = math::median(&mut sizes);
@@ -112,6 +112,6 @@ mod tests {
             .fit_resample(x.view(), &[0, 0, 0, 0, 0, 1, 1, 1], &Default::default())
             .unwrap();
         assert_eq!(output.x.as_slice().unwrap(), [0.0, 1.0, 2.0, 3.0, 9.5, 20.0, 21.0, 20.0]);
-        assert_eq!(Soup::default().targets(&[100, 61, 30, 20, 5], None), [40; 5]);
+        assert_eq!(Soup::default().targets(&[100, 61, 30, 20, 5], Growth::Own), [40; 5]);
     }
 }

@@ -1,6 +1,5 @@
-use crate::sampler::percent_of;
 use crate::steps::interpolate::Interpolator;
-use crate::{Resampled, Sampler, Train};
+use crate::{Growth, Resampled, Sampler, Train};
 use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
@@ -38,16 +37,21 @@ impl Sampler for StaticSmote {
         2011,
     ));
 
-    fn targets(&self, counts: &[usize], ratio: Option<f64>) -> Vec<usize> {
+    fn targets(&self, counts: &[usize], growth: Growth) -> Vec<usize> {
         let largest = counts.iter().copied().max().unwrap_or(0);
+        let (percent, limit) = match growth {
+            Growth::Own => (100.0, usize::MAX),
+            Growth::Ratio { percent, past_balance: true } => (percent, usize::MAX),
+            Growth::Ratio { percent, past_balance: false } => (percent, largest),
+            // It names the final sizes, which leaves nothing for the rounds to decide.
+            Growth::Proportion(_) => return Self::EFFECT.targets(counts, growth),
+        };
         let present = || (0..counts.len()).filter(|&class| counts[class] > 0);
         let mut sizes = counts.to_vec();
         for _ in present() {
             let class = present().min_by_key(|&class| sizes[class]).expect("a class with rows");
-            sizes[class] = match ratio {
-                Some(ratio) => largest.min(sizes[class] + percent_of(counts[class], ratio)),
-                None => sizes[class] + counts[class],
-            };
+            let step = (percent * counts[class] as f64 / 100.0).round() as usize;
+            sizes[class] = limit.min(sizes[class] + step);
         }
         sizes
     }

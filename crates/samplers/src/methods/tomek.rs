@@ -1,5 +1,5 @@
 use crate::steps::clean::{self, Classes};
-use crate::{Effect, Resampled, Sampler, Train};
+use crate::{Effect, Growth, Resampled, Sampler, Train};
 use base::params::Reference;
 use base::{Result, Seed};
 
@@ -29,7 +29,7 @@ impl Sampler for Tomek {
         1976,
     ));
 
-    fn targets(&self, _: &[usize], _: Option<f64>) -> Vec<usize> {
+    fn targets(&self, _: &[usize], _: Growth) -> Vec<usize> {
         Vec::new()
     }
 

@@ -60,6 +60,7 @@ fn open_shards(session: &Session, count: u32) -> Vec<usize> {
 }
 
 pub fn status(arguments: Status, registry: &Registry) -> Result<()> {
+    const MOST_NAMED: usize = 8;
     let document = read(&arguments.file)?;
     let mut session = Session::open(&document, &arguments.options, registry)?;
     session.assume_reuse()?;
@@ -76,7 +77,11 @@ pub fn status(arguments: Status, registry: &Registry) -> Result<()> {
             let missing = lacking.get(&(dataset, number))?;
             Some(format!("{} {missing} of {all}", pipeline.label.escape_debug()))
         };
-        let open = experiment.pipelines.iter().enumerate().filter_map(describe).join(", ");
+        let mut lacks = experiment.pipelines.iter().enumerate().filter_map(describe);
+        let mut open = lacks.by_ref().take(MOST_NAMED).join(", ");
+        if let others @ 1.. = lacks.count() {
+            open += &format!(", and cells of {others} more");
+        }
         if !open.is_empty() {
             text += &format!("  {} lacks {open}\n", info.name.escape_debug());
         }

@@ -10,28 +10,36 @@ mod probe;
 #[cfg(test)]
 mod recorded;
 
+use base::params::About;
 use fingerprint::BUILT_IN;
 use itertools::Itertools;
 use pipeline::{Registry, Search};
-use records::{Experiment, Key, NoiseKind, SeriesId};
+use records::{Experiment, Fingerprints, Key, NoiseKind, SeriesId};
 use std::sync::LazyLock;
 
 /// Raise it when shared code or a dependency moves a score.
 pub const VERSION: u32 = 2;
 
-/// The name and fingerprint of each stage's method.
-pub fn methods(search: &Search, registry: &Registry) -> impl Iterator<Item = (String, String)> {
-    let abouts = search.samplers.iter().map(|entry| &entry.about).chain([&search.classifier.about]);
-    abouts.map(|about| {
-        (about.name.clone(), fingerprint::fingerprint(registry, about, BUILT_IN).to_string())
-    })
+pub fn methods(searches: &[Search], registry: &Registry) -> Fingerprints {
+    let of_each = |abouts: Vec<&About>| {
+        let entry = |about: &About| {
+            (about.name.clone(), fingerprint::fingerprint(registry, about, BUILT_IN).to_string())
+        };
+        abouts.into_iter().unique_by(|about| &about.name).map(entry).collect()
+    };
+    let samplers = searches.iter().flat_map(|search| &search.samplers);
+    Fingerprints {
+        samplers: of_each(samplers.map(|entry| &entry.about).collect()),
+        classifiers: of_each(searches.iter().map(|search| &search.classifier.about).collect()),
+    }
 }
 
 /// Labels, limits on repeats and candidates that are never tried are no part of it.
-pub fn pipeline(search: &Search, registry: &Registry) -> Key {
+/// `None` if `methods` lacks one of its own.
+pub fn pipeline(search: &Search, methods: &Fingerprints) -> Option<Key> {
     static PROTOCOL: LazyLock<Key> = LazyLock::new(probe::protocol);
     let pipeline = &search.pipeline;
-    let code = methods(search, registry).map(|(_, key)| key).join(" ");
+    let code = methods.of(pipeline)?.into_iter().join(" ");
     let tuning = (pipeline.tuning.folds, pipeline.tuning.metric, pipeline.scoring);
     let tuning = search.is_tuned().then_some(tuning);
     let mut text = format!("{VERSION} {} {code} {:?} {tuning:?}", *PROTOCOL, pipeline.scale);
@@ -39,7 +47,7 @@ pub fn pipeline(search: &Search, registry: &Registry) -> Key {
         let samplers = alike.iter().map(|branch| &branch.samplers).collect_vec();
         text += &format!(" {samplers:?} {:?}", alike[0].classifiers);
     }
-    Key::of(text)
+    Some(Key::of(text))
 }
 
 pub fn series(experiment: &Experiment, id: SeriesId, pipeline: Key) -> Key {

@@ -79,7 +79,14 @@ fn variants(about: &About) -> Vec<Settings> {
             param.alternatives().into_iter().map(|value| (param.name.clone(), value));
         match param.kind {
             Kind::Flag | Kind::Choice(_) => variants.extend(alternatives.map(|one| [one].into())),
-            _ => numbers.extend(alternatives.take(1)),
+            _ => {
+                let mut moved = numbers.clone();
+                moved.extend(alternatives.take(1));
+                // Some parameters exclude each other, and an error would probe nothing.
+                if about.resolve(&moved).is_ok() {
+                    numbers = moved;
+                }
+            }
         }
     }
     if !numbers.is_empty() {

@@ -3,7 +3,7 @@
 use super::expansion::Expansion;
 use super::{Cleaning, Directions, McCcr};
 use crate::Resampled;
-use base::{Matrix, Rng};
+use base::{Matrix, Rng, Seed};
 use neighbors::{Hit, Norm, Rows};
 
 /// It does not depend on how many rows the class is to gain, so a search can reuse it.
@@ -23,8 +23,8 @@ impl Spheres {
         x: &Matrix,
         centres: &[usize],
         opposing: &[usize],
-        directions: &Directions,
-        mut rng: Rng,
+        nudges: &Nudges,
+        rng: Rng,
     ) -> Self {
         let mut radii = vec![0.0; centres.len()];
         let mut pushes = Pushes::new(x);
@@ -39,11 +39,11 @@ impl Spheres {
                 if ccr.cleaning != Cleaning::Ignore {
                     push_out(x, centres[centre], radius, &inside, &mut pushes);
                 }
+                if ccr.cleaning == Cleaning::Translate {
+                    nudges.push_out(centres[centre], radius, &inside, &mut pushes);
+                }
             },
         );
-        if ccr.cleaning == Cleaning::Translate {
-            pushes.direct_at_random(directions, &mut rng);
-        }
         let translations = Matrix::new(pushes.translations, x.columns());
         Self { radii, inside: pushes.rows, translations, rng }
     }
@@ -69,8 +69,6 @@ struct Pushes {
     slot_of: Vec<Option<u32>>,
     rows: Vec<usize>,
     translations: Vec<f64>,
-    /// The distance from spheres centred exactly on the row, which give it no direction.
-    undirected: Vec<f64>,
 }
 
 impl Pushes {
@@ -80,7 +78,6 @@ impl Pushes {
             slot_of: vec![None; x.rows()],
             rows: Vec::new(),
             translations: Vec::new(),
-            undirected: Vec::new(),
         }
     }
 
@@ -89,7 +86,6 @@ impl Pushes {
         *self.slot_of[row].get_or_insert_with(|| {
             self.rows.push(row);
             self.translations.resize(self.rows.len() * self.columns, 0.0);
-            self.undirected.push(0.0);
             self.rows.len() as u32 - 1
         }) as usize
     }
@@ -97,21 +93,6 @@ impl Pushes {
     #[inline(always)]
     fn translation(&mut self, slot: usize) -> &mut [f64] {
         &mut self.translations[slot * self.columns..][..self.columns]
-    }
-
-    /// Sends each undirected push along a random diagonal, in the order of the rows.
-    fn direct_at_random(&mut self, directions: &Directions, rng: &mut Rng) {
-        let mut slots: Vec<usize> =
-            (0..self.rows.len()).filter(|&slot| self.undirected[slot] > 0.0).collect();
-        slots.sort_unstable_by_key(|&slot| self.rows[slot]);
-        let mut direction = vec![0.0; self.columns];
-        for slot in slots {
-            let length = directions.draw(&mut direction, || rng.sign());
-            let distance = self.undirected[slot];
-            for (offset, share) in self.translation(slot).iter_mut().zip(&direction) {
-                *offset += distance * share / length;
-            }
-        }
     }
 }
 
@@ -121,14 +102,44 @@ fn push_out(x: &Matrix, centre: usize, radius: f64, inside: &[Hit], pushes: &mut
     let centre = x.row(centre);
     for hit in inside {
         let slot = pushes.slot(hit.row);
-        let stretch = (radius - hit.distance) / hit.distance;
-        if stretch.is_finite() {
+        if let Some(stretch) = stretch(radius, hit) {
             let coordinates = x.row(hit.row).iter().zip(centre);
             for (offset, (value, centre)) in pushes.translation(slot).iter_mut().zip(coordinates) {
                 *offset += stretch * (value - centre);
             }
-        } else {
-            pushes.undirected[slot] += radius;
+        }
+    }
+}
+
+/// The factor by which a row's offset from the centre grows. A row on the centre has none.
+#[inline(always)]
+fn stretch(radius: f64, hit: &Hit) -> Option<f64> {
+    Some((radius - hit.distance) / hit.distance).filter(|stretch| stretch.is_finite())
+}
+
+/// Directions for the rows that lie exactly on a centre.
+pub struct Nudges<'a> {
+    pub directions: &'a Directions,
+    pub seed: Seed,
+}
+
+impl Nudges<'_> {
+    /// Sends each such row to the sphere along a random diagonal, which is this centre's own.
+    fn push_out(&self, centre: usize, radius: f64, inside: &[Hit], pushes: &mut Pushes) {
+        let on_centre = inside.iter().filter(|hit| stretch(radius, hit).is_none());
+        let mut rows: Vec<usize> = on_centre.map(|hit| hit.row).collect();
+        if rows.is_empty() {
+            return;
+        }
+        rows.sort_unstable();
+        let mut rng = self.seed.child("centre", centre).rng();
+        let mut direction = vec![0.0; pushes.columns];
+        for row in rows {
+            let step = radius / self.directions.draw(&mut direction, || rng.sign());
+            let slot = pushes.slot(row);
+            for (offset, share) in pushes.translation(slot).iter_mut().zip(&direction) {
+                *offset += step * share;
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Neighbourhood-based clustering for discovering outstanding instances.
 
 use crate::Train;
+use neighbors::Norm;
 
 pub struct Nbdos {
     pub k: usize,
@@ -14,14 +15,16 @@ impl Nbdos {
     /// position in its class.
     pub fn outstanding(&self, train: &Train, class: usize, positions: &[usize]) -> Vec<bool> {
         let members = train.members[class].len();
-        let nearest = train.surroundings(class, self.k);
+        let partners = train.partners(class, self.k);
+        let counts = train.shared("own neighbours", &[class, self.k], 0, || {
+            own_class_neighbors(train, class, self.k)
+        });
         let same_class = |member: usize| {
-            let rows = nearest.of(member, self.k).iter().map(|&row| row as usize);
-            rows.filter(|&row| train.data.y[row] == class).map(|row| positions[row])
+            partners.of(member, counts[member]).iter().map(|&row| positions[row as usize])
         };
         let needed = self.core_share * train.clamp(self.k) as f64 - 1e-9;
         let is_core: Vec<bool> =
-            (0..members).map(|member| same_class(member).count() as f64 >= needed).collect();
+            (0..members).map(|member| counts[member] as f64 >= needed).collect();
         let cores = || (0..members).filter(|&member| is_core[member]);
 
         // Neighbouring cores reach each other both ways, so a cluster is a connected set of cores,
@@ -45,6 +48,23 @@ impl Nbdos {
             |&cluster: &usize| cluster != no_cluster && sizes[cluster] >= self.least_size;
         cluster_of.iter().map(is_large).collect()
     }
+}
+
+/// Per member of the class, how many of its `k` nearest rows are of that class. As in the author's
+/// code, a tie in distance goes to the member's own class.
+fn own_class_neighbors(train: &Train, class: usize, k: usize) -> Vec<usize> {
+    let x = &train.data.x;
+    let surroundings = train.surroundings(class, k);
+    let partners = train.partners(class, k);
+    let count = |(member, &row): (usize, &usize)| {
+        let distance = |other: &u32| Norm::Euclidean.distance(x.row(row), x.row(*other as usize));
+        let nearest = surroundings.of(member, k);
+        let reach = nearest.last().map_or(0.0, distance);
+        let nearer = &nearest[..nearest.partition_point(|other| distance(other) < reach)];
+        let places = nearest.len() - train.count_outside(class, nearer);
+        partners.of(member, places).partition_point(|partner| distance(partner) <= reach)
+    };
+    train.members[class].iter().enumerate().map(count).collect()
 }
 
 /// Each set is named by its lowest member.

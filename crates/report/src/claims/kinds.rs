@@ -1,0 +1,203 @@
+//! The test of each kind of claim. None finds what chance would give.
+
+use super::sample::{Gap, Sample, Values, average, minus};
+use crate::text::Units;
+use itertools::{Itertools, iproduct};
+use records::ClaimKind;
+use stats::{ALPHA, Comparison};
+
+/// For ranks, and for counts per data set.
+const PLAIN: Units = Units { factor: 1.0, decimals: 2 };
+
+pub struct Test {
+    pub evidence: String,
+    pub is_found: bool,
+    /// The p-value of the evidence against the claim, or 1 if there is none.
+    pub p_against: f64,
+    pub lead: f64,
+}
+
+/// `None` if the sample is too small for it.
+pub fn test(kind: ClaimKind, sample: &Sample) -> Option<Test> {
+    if sample.rivals.is_empty() || sample.datasets.is_empty() {
+        return None;
+    }
+    match kind {
+        ClaimKind::Beats => Some(Test::of(sample.lead()?, difference(sample)?)),
+        ClaimKind::Similar => similar(sample),
+        ClaimKind::Best => best(sample),
+        ClaimKind::RanksFirst => ranks_first(sample),
+        ClaimKind::SignificantlyBetter => significantly_better(sample),
+        ClaimKind::WinsMost => wins_most(sample),
+        ClaimKind::Peaks => peaks(sample),
+    }
+}
+
+impl Test {
+    /// For the claim that `gap` is a gain.
+    fn of(gap: Gap, evidence: String) -> Self {
+        Self {
+            evidence,
+            is_found: gap.is_clear_gain(),
+            p_against: gap.p_of_loss(),
+            lead: gap.gain(),
+        }
+    }
+
+    /// For the claim to be ahead of `each` rival. Someone is always first, so that counts only with
+    /// a clear lead over their `mean`.
+    fn of_first_place(mean: Gap, each: &[Gap], evidence: String) -> Self {
+        let gaps = || each.iter().chain([&mean]);
+        let least_p = gaps().map(|gap| gap.p_of_loss()).fold(1.0, f64::min);
+        Self {
+            is_found: place(each) == 1 && mean.is_clear_gain(),
+            p_against: least_p * gaps().count() as f64,
+            ..Self::of(mean, evidence)
+        }
+    }
+}
+
+/// Given the gap to each rival.
+fn place(each: &[Gap]) -> usize {
+    1 + each.iter().filter(|gap| gap.gain() < 0.0).count()
+}
+
+fn strongest_rival(each: &[Gap]) -> usize {
+    base::math::argmax(&each.iter().map(|gap| -gap.gain()).collect_vec())
+}
+
+fn difference(sample: &Sample) -> Option<String> {
+    let name = |labels: &[String], role: &str| match labels {
+        [only] => only.clone(),
+        several => format!("the mean of {} {role}", several.len()),
+    };
+    let own = name(sample.claimants, "claimed");
+    Some(format!("For {own}, minus {}: {}", name(&sample.rivals, "others"), sample.lead()?))
+}
+
+fn similar(sample: &Sample) -> Option<Test> {
+    let estimate = sample.lead()?.estimate;
+    let excess = estimate.mean.abs() - Comparison::ROPE;
+    Some(Test {
+        evidence: difference(sample)?,
+        is_found: excess <= 0.0,
+        p_against: if excess > estimate.margin { estimate.p } else { 1.0 },
+        lead: -excess,
+    })
+}
+
+fn best(sample: &Sample) -> Option<Test> {
+    let each = sample.rivals.chunks(1).map(|rival| sample.lead_over(rival));
+    let each: Vec<Gap> = each.collect::<Option<_>>()?;
+    let mean = sample.lead()?;
+    let rival = strongest_rival(&each);
+    let evidence = format!(
+        "Place {} of {}. Minus the others' mean: {mean}. Minus the best of them, {}: {}",
+        place(&each),
+        1 + each.len(),
+        sample.rivals[rival],
+        each[rival]
+    );
+    Some(Test::of_first_place(mean, &each, evidence))
+}
+
+fn ranks_first(sample: &Sample) -> Option<Test> {
+    let ranks = sample.ranks()?;
+    let column = |place: usize| ranks.iter().map(|row| row[place]).collect_vec();
+    let own = column(0);
+    let rivals: Vec<Values> = (1..=sample.rivals.len()).map(column).collect();
+    let gap = |other: &Values| Gap::of(&minus(&own, other), PLAIN, false);
+    let each: Vec<Gap> = rivals.iter().map(gap).collect::<Option<_>>()?;
+    let mean = gap(&average(&rivals))?;
+    let rival = strongest_rival(&each);
+    let evidence = format!(
+        "Place {} of {}, with an average rank of {:.2} against {:.2} for {}. \
+         Minus the others' mean: {mean} in rank, and {} in score",
+        place(&each),
+        1 + each.len(),
+        stats::mean(&own),
+        stats::mean(&rivals[rival]),
+        sample.rivals[rival],
+        sample.lead()?
+    );
+    Some(Test::of_first_place(mean, &each, evidence))
+}
+
+fn significantly_better(sample: &Sample) -> Option<Test> {
+    let mut ahead = Vec::new();
+    let mut behind = Vec::new();
+    for &slice in &sample.slices {
+        let labels = sample.claimants.iter().chain(&sample.rivals);
+        let places: Vec<usize> =
+            labels.map(|own| sample.place(slice, own)).collect::<Option<_>>()?;
+        let comparison = slice.comparison_on(&sample.datasets, &places)?;
+        let ranks = &comparison.friedman.mean_ranks;
+        for rival in 1..places.len() {
+            let side = if ranks[0] < ranks[rival] { &mut ahead } else { &mut behind };
+            side.push(comparison.pair(0, rival).p_shaffer);
+        }
+    }
+    let significant = |side: &[f64]| side.iter().filter(|&&p| p < ALPHA).count();
+    let all = ahead.len() + behind.len();
+    let better = significant(&ahead);
+    let worse = significant(&behind);
+    Some(Test {
+        evidence: format!(
+            "Significantly better in {better} of {all} comparisons, and worse in {worse}. {}",
+            difference(sample)?
+        ),
+        is_found: better == all,
+        p_against: behind.into_iter().fold(1.0, f64::min) * sample.slices.len() as f64,
+        lead: better as f64 - worse as f64,
+    })
+}
+
+fn wins_most(sample: &Sample) -> Option<Test> {
+    let mut wins = 0;
+    let mut losses = 0;
+    let mut net = Vec::new();
+    for &dataset in &sample.datasets {
+        let mut gains = Vec::new();
+        for (&slice, rival) in iproduct!(&sample.slices, &sample.rivals) {
+            let pair = [sample.place(slice, &sample.claimants[0])?, sample.place(slice, rival)?];
+            let clear = slice.paired_t(dataset, pair).filter(|gap| gap.p < ALPHA);
+            gains.extend(clear.map(|gap| slice.merit(gap.mean).signum()));
+        }
+        wins += gains.iter().filter(|&&gain| gain > 0.0).count();
+        losses += gains.iter().filter(|&&gain| gain < 0.0).count();
+        net.push(gains.iter().fold(0.0, |sum, gain| sum + gain));
+    }
+    let gap = Gap::of(&net, PLAIN, true)?;
+    let all = sample.datasets.len() * sample.slices.len() * sample.rivals.len();
+    let evidence = format!(
+        "By the {} it wins {wins} of {all} comparisons and loses {losses}. \
+         Wins minus losses on a data set: {gap}",
+        sample.slices[0].test_name()
+    );
+    Some(Test::of(gap, evidence))
+}
+
+fn peaks(sample: &Sample) -> Option<Test> {
+    let claimed = sample.claimants.len();
+    // Those that tie for a data set's peak share it.
+    let share = |ranks: &Vec<f64>| {
+        let tied = (0..ranks.len()).min_set_by(|&a, &b| ranks[a].total_cmp(&ranks[b]));
+        tied.iter().filter(|&&place| place < claimed).count() as f64 / tied.len() as f64
+    };
+    let shares = sample.ranks()?.iter().map(share).collect_vec();
+    let count = shares.len() as f64;
+    let chance = claimed as f64 / (claimed + sample.rivals.len()) as f64;
+    let beyond = |level: f64| Gap::of(&minus(&shares, &vec![level; shares.len()]), PLAIN, true);
+    let most = beyond(0.5)?;
+    Some(Test {
+        evidence: format!(
+            "On {:.1} of {count} data sets, where chance gives {:.1}. {}",
+            shares.iter().sum::<f64>(),
+            chance * count,
+            difference(sample)?
+        ),
+        is_found: most.gain() > 0.0 && beyond(chance)?.is_clear_gain(),
+        p_against: most.p_of_loss(),
+        lead: most.gain(),
+    })
+}
