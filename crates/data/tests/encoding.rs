@@ -39,7 +39,7 @@ fn only_the_widest_categories_of_a_large_table_are_target_encoded() {
     assert_eq!(large.encoded_width(), 306);
     assert!(large.summary().contains("c0: 901 levels, target-encoded, c1: 301 levels, "));
 
-    for name in builtin::SUITES.iter().flat_map(|suite| suite.sets).map(|set| set.0) {
+    for name in builtin::SUITES.iter().flat_map(|suite| suite.sets).map(|set| set.name) {
         assert!(!target_encoded(&builtin::load(name).unwrap()).contains(&true), "{name}");
     }
 }

@@ -34,7 +34,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Show the data sets, samplers, classifiers and metrics
-    List,
+    List(list::Arguments),
     /// Print an experiment file: a shipped one, or a starter for a data file
     Init(init::Arguments),
     /// Resample one data file
@@ -72,7 +72,7 @@ pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>, registry: &R
 
 fn dispatch(arguments: Arguments, registry: &Registry) -> Result<()> {
     match arguments.command {
-        Some(Command::List) => list::run(registry),
+        Some(Command::List(arguments)) => list::run(arguments, registry),
         Some(Command::Init(arguments)) => init::run(arguments),
         Some(Command::Resample(arguments)) => resample::run(arguments, registry),
         Some(Command::Compare(arguments)) => compare::run(arguments),
