@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 /// The crates with a `methods/` folder, whose files go into those methods' cache keys.
-const METHOD_CRATES: &[&str] = &["classifiers", "samplers"];
+const METHOD_CRATES: &[&str] = &["classifiers", "ensembles", "samplers"];
 const EXPERIMENTS: &str = "../../experiments";
 
 fn files(root: &str) -> impl Iterator<Item = PathBuf> {

@@ -42,7 +42,8 @@ pub struct Registry {
 
 impl Registry {
     pub fn builtin() -> Self {
-        Self { samplers: samplers::registry(), classifiers: classifiers::registry(), foreign: None }
+        let classifiers = [classifiers::registry(), ensembles::registry()].concat();
+        Self { samplers: samplers::registry(), classifiers, foreign: None }
     }
 
     /// Adds a sampler, or replaces the one of its name. `source` is its file, by `include_str!`, or

@@ -2,11 +2,14 @@ use crate::saved::{self, Json, Shape};
 use crate::tree::{GiniTree, Presorted};
 use crate::{Classifier, Fit, Model};
 use base::Result;
-use base::params::Reference;
+use base::params::{Bounds, Reference};
 
 base::parameters! {
     /// An unpruned Gini decision tree, as scikit-learn's at its defaults.
-    pub struct Cart {}
+    pub struct Cart {
+        /// The most tests on a path; `auto` is no limit.
+        max_depth: Option<usize> = None => Bounds::between(1.0, 1e4),
+    }
 }
 
 impl Classifier for Cart {
@@ -20,7 +23,7 @@ impl Classifier for Cart {
     ));
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        Ok(GiniTree::fit(fit, Presorted::of(fit), fit.data.x.columns()))
+        Ok(GiniTree::fit_to_depth(fit, Presorted::of(fit), fit.data.x.columns(), self.max_depth))
     }
 
     fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {

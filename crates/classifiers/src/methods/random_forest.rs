@@ -1,11 +1,8 @@
-use crate::saved::{self, Json, Loadable, Shape, require};
-use crate::tree::{GiniTree, Presorted};
-use crate::{Classifier, Fit, Model, Prediction};
+use crate::saved::{self, Json, Shape};
+use crate::tree::{Forest, GiniTree, Presorted};
+use crate::{Classifier, Fit, Model};
+use base::Result;
 use base::params::{Bounds, Reference};
-use base::progress::Task;
-use base::{Matrix, Result, math};
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 base::parameters! {
     /// The mean class shares of unpruned Gini trees, each on a bootstrap sample of the rows.
@@ -27,17 +24,13 @@ impl Classifier for RandomForest {
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let sizes = fit.stages_or(self.trees);
         let sorted = Presorted::of(fit);
-        let largest = sizes[math::argmax(&sizes)];
-        let task = Task::start("growing a forest", largest);
-        let grow = |number| task.step(1, || self.grow(fit, &sorted, number));
-        let trees = (0..largest).into_par_iter().map(grow).collect();
-        Ok(Forest { trees, sizes, classes: fit.data.classes })
+        let grow = |number| Ok(self.grow(fit, &sorted, number));
+        Forest::grow(fit.stages_or(self.trees), fit.data.classes, grow)
     }
 
     fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
-        saved::load::<Forest>(saved, shape)
+        saved::load::<Forest<GiniTree>>(saved, shape)
     }
 }
 
@@ -55,43 +48,5 @@ impl RandomForest {
         let bootstrap =
             Fit { weights: Some(&weights), seed: fit.seed.child("tree", number), ..fit };
         GiniTree::fit(bootstrap, sorted.select(drawn), self.columns.unwrap_or(x.columns().isqrt()))
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Forest {
-    trees: Vec<GiniTree>,
-    /// Each stage is the forest of the first so many trees.
-    sizes: Vec<usize>,
-    classes: usize,
-}
-
-impl Model for Forest {
-    fn predict(&self, x: &Matrix) -> Result<Vec<Prediction>> {
-        let mut totals = Matrix::zeros(x.rows(), self.classes);
-        let mut predictions = vec![None; self.sizes.len()];
-        let task = Task::start("asking a forest", self.trees.len());
-        for (size, tree) in (1..).zip(&self.trees) {
-            tree.add_scores(x, &mut totals)?;
-            task.advance(1);
-            for stage in (0..self.sizes.len()).filter(|&stage| self.sizes[stage] == size) {
-                predictions[stage] = Some(Prediction::from_votes(totals.clone()));
-            }
-        }
-        Ok(predictions.into_iter().flatten().collect())
-    }
-
-    fn save(&self) -> Result<Json> {
-        saved::save(self)
-    }
-}
-
-impl Loadable for Forest {
-    fn check(&self, shape: Shape) -> Result<()> {
-        require(self.classes == shape.classes, "the forest has another number of classes")?;
-        require(!self.sizes.contains(&0), "a forest has no trees")?;
-        let largest = self.sizes.iter().max();
-        require(largest == Some(&self.trees.len()), "the forest has another number of trees")?;
-        self.trees.iter().try_for_each(|tree| tree.check(shape))
     }
 }

@@ -1,22 +1,34 @@
-//! CART: unpruned trees that minimise Gini impurity.
+//! CART: trees that minimise Gini impurity.
 
 use super::cases::{self, Cases};
 use super::column::Run;
 use super::counts::BLOCK;
 use super::grow::{NodeView, Rule, grow};
-use super::{Presorted, Test, Tree};
+use super::real_gini::RealGini;
+use super::{Member, Presorted, Test, Tree};
 use crate::saved::{self, Json, Loadable, Shape};
 use crate::{Fit, Model, Prediction};
-use base::{Matrix, Result, Rng};
+use base::{Matrix, Result, Rng, math};
 use serde::{Deserialize, Serialize};
 
-/// A tree grown until its leaves are pure or cannot be told apart.
+/// A tree grown until its leaves are pure or cannot be told apart, or to a depth.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GiniTree(Tree);
 
 impl GiniTree {
     /// Learns from the rows in `sorted`, trying `columns` random columns at each node.
     pub fn fit(fit: Fit, sorted: Presorted, columns: usize) -> Self {
+        Self::fit_to_depth(fit, sorted, columns, None)
+    }
+
+    /// The same with at most `max_depth` tests on a path.
+    pub fn fit_to_depth(
+        fit: Fit,
+        sorted: Presorted,
+        columns: usize,
+        max_depth: Option<usize>,
+    ) -> Self {
+        let max_depth = max_depth.unwrap_or(usize::MAX);
         let classes = fit.data.classes;
         let weights = fit.weights.map(|weights| whole_numbers(weights, &sorted.rows));
         let y = cases::compact(&fit.data.y, classes);
@@ -26,14 +38,43 @@ impl GiniTree {
             .map(|(row, &class)| Row { class: class.into(), weight: cases.weight(row) as u32 })
             .collect();
         let tallies = vec![Tally::default(); classes];
-        let mut rule = Gini { columns, rng: fit.seed.rng(), order: Vec::new(), rows, tallies };
+        let mut rule =
+            Gini { columns, max_depth, rng: fit.seed.rng(), order: Vec::new(), rows, tallies };
         let mut tree = Tree::with_root(classes);
         grow(&mut tree, 0, cases, sorted, &mut rule);
         Self(tree)
     }
 
-    /// Adds the class shares of the leaf that each row reaches to that row of `scores`.
-    pub fn add_scores(&self, x: &Matrix, scores: &mut Matrix) -> Result<()> {
+    /// A tree on all columns for boosting, whose weights span too many orders of magnitude to be
+    /// rounded to whole numbers.
+    pub fn fit_boosted(fit: Fit, sorted: Presorted, max_depth: usize) -> Self {
+        let classes = fit.data.classes;
+        let y = cases::compact(&fit.data.y, classes);
+        let cases = Cases { x: sorted.x, y: &y, classes, weights: fit.weights };
+        let mut tree = Tree::with_root(classes);
+        grow(&mut tree, 0, cases, sorted, &mut RealGini::new(cases, max_depth, fit.seed.rng()));
+        Self(tree)
+    }
+
+    /// The heaviest class in the leaf that each row reaches.
+    pub fn labels(&self, x: &Matrix) -> Result<Vec<usize>> {
+        self.0.check_columns(x)?;
+        let nodes = 0..self.0.nodes.len();
+        let heaviest: Vec<usize> = nodes.map(|node| math::argmax(self.0.counts(node))).collect();
+        Ok(x.iter().map(|row| heaviest[self.0.leaf_of(row)]).collect())
+    }
+
+    /// The share of `class` in the leaf that a row of the training data reaches.
+    #[inline]
+    pub fn score(&self, row: &[f64], class: usize) -> f64 {
+        let counts = self.0.counts(self.0.leaf_of(row));
+        counts[class] / counts.iter().sum::<f64>()
+    }
+}
+
+impl Member for GiniTree {
+    /// A row's scores are the class shares of the leaf that it reaches.
+    fn add_scores(&self, x: &Matrix, scores: &mut Matrix) -> Result<()> {
         self.0.check_columns(x)?;
         for (row, scores) in x.iter().zip(scores.iter_mut()) {
             let counts = self.0.counts(self.0.leaf_of(row));
@@ -43,6 +84,10 @@ impl GiniTree {
             }
         }
         Ok(())
+    }
+
+    fn check_member(&self, shape: Shape) -> Result<()> {
+        self.0.check(shape)
     }
 }
 
@@ -111,6 +156,7 @@ impl Side {
 
 struct Gini {
     columns: usize,
+    max_depth: usize,
     rng: Rng,
     order: Vec<usize>,
     rows: Vec<Row>,
@@ -118,6 +164,10 @@ struct Gini {
 }
 
 impl Rule for Gini {
+    fn max_depth(&self) -> usize {
+        self.max_depth
+    }
+
     fn may_split(&self, counts: &[f64]) -> bool {
         counts.iter().filter(|&&count| count > 0.0).count() > 1
     }

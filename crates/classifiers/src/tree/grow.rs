@@ -11,6 +11,10 @@ pub(super) trait Rule {
     /// A quick verdict from the class weights, which saves dealing columns out to a leaf.
     fn may_split(&self, counts: &[f64]) -> bool;
     fn choose(&mut self, node: &NodeView) -> Option<Test>;
+    /// The most tests on a path, which is at least one.
+    fn max_depth(&self) -> usize {
+        usize::MAX
+    }
 }
 
 /// Where a column's entries for one node lie.
@@ -80,7 +84,7 @@ pub(super) fn grow(
         }
         let separator = Separator::new(rows.len(), cases.x.rows());
         let task = Task::start("growing a tree", rows.len());
-        Grower { tree, cases, rule, entries, separator, task }.grow(node, &mut rows, spans);
+        Grower { tree, cases, rule, entries, separator, task }.grow(node, 1, &mut rows, spans);
     }
     rows
 }
@@ -96,7 +100,8 @@ struct Grower<'a, R> {
 }
 
 impl<R: Rule> Grower<'_, R> {
-    fn grow(&mut self, node: usize, rows: &mut [u32], spans: Vec<Span>) {
+    /// `depth` counts the tests from the top down to this node's own.
+    fn grow(&mut self, node: usize, depth: usize, rows: &mut [u32], spans: Vec<Span>) {
         let view = NodeView {
             cases: self.cases,
             rows: rows.len(),
@@ -126,7 +131,8 @@ impl<R: Rule> Grower<'_, R> {
             }
         }
 
-        let open = children.map(|child| self.rule.may_split(self.tree.counts(child)));
+        let has_room = depth < self.rule.max_depth();
+        let open = children.map(|child| has_room && self.rule.may_split(self.tree.counts(child)));
         let mut dealt = [Vec::new(), Vec::new()];
         if open != [false; 2] {
             self.separator.start(parts[small]);
@@ -137,7 +143,7 @@ impl<R: Rule> Grower<'_, R> {
             if spans.is_empty() {
                 self.task.advance(rows.len());
             } else {
-                deeper(|| self.grow(child, rows, spans));
+                deeper(|| self.grow(child, depth + 1, rows, spans));
             }
         }
     }

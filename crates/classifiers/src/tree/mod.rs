@@ -11,11 +11,13 @@ mod column;
 mod counts;
 mod entropy;
 mod entry;
+mod forest;
 mod gain_ratio;
 mod gini;
 mod grow;
 mod presorted;
 mod prune;
+mod real_gini;
 mod separate;
 mod sweep;
 #[cfg(test)]
@@ -23,6 +25,7 @@ mod tests;
 mod x_log_x;
 
 pub use c50::{C50Settings, C50Tree};
+pub use forest::{Forest, Member};
 pub use gini::GiniTree;
 pub use presorted::Presorted;
 pub(crate) use presorted::SortedColumns;

@@ -1,0 +1,56 @@
+//! AdaBoost and the ensembles for imbalanced data. Each is a [`classifiers::Classifier`], and those
+//! that resample take any built-in sampler.
+//!
+//! ```
+//! use classifiers::{Classifier, Fit, Labelled, Matrix, Model, Seed};
+//! use ensembles::{SamplerName, UnderBagging};
+//!
+//! let x = Matrix::new(vec![0.0, 0.1, 0.2, 0.3, 0.4, 0.8, 0.9, 1.0], 1);
+//! let train = Labelled { x, y: vec![0, 0, 0, 0, 0, 1, 1, 1], classes: 2 };
+//! let bagging = UnderBagging { sampler: SamplerName("tomek"), ..Default::default() };
+//! let model = bagging.fit(Fit::new(&train, Seed(1)))?;
+//! assert_eq!(model.predict(&Matrix::new(vec![0.1, 0.9], 1))?[0].labels, [0, 1]);
+//! # Ok::<(), classifiers::Error>(())
+//! ```
+//!
+//! An ensemble has one file under `methods/`, a line in `methods/mod.rs` and a line in the list
+//! below. Its file sets up one of the loops: `bagging` or `boosting`.
+
+mod bagging;
+mod booster;
+mod boosting;
+mod costs;
+mod fallback;
+pub mod methods;
+mod resampling;
+mod sample;
+
+pub use boosting::Resample;
+use classifiers::ClassifierEntry;
+pub use methods::adauboost::Cost;
+pub use resampling::SamplerName;
+
+use base::params::Bounds;
+
+const TREES: Bounds = Bounds::between(1.0, 1e5);
+const DEPTH: Bounds = Bounds::between(1.0, 1e4);
+/// Past this, the weights could overflow in one round.
+const LEARNING_RATE: Bounds = Bounds::positive_up_to(10.0);
+
+base::registry! {
+    ClassifierEntry:
+    adaboost::AdaBoost,
+    adacost::AdaCost,
+    adauboost::AdaUBoost,
+    asymboost::AsymBoost,
+    balance_cascade::BalanceCascade,
+    balanced_forest::BalancedForest,
+    easy_ensemble::EasyEnsemble,
+    over_bagging::OverBagging,
+    overboost::OverBoost,
+    rusboost::RusBoost,
+    self_paced::SelfPaced,
+    smote_bagging::SmoteBagging,
+    smoteboost::SmoteBoost,
+    under_bagging::UnderBagging,
+}

@@ -1,0 +1,48 @@
+use crate::booster::Booster;
+use crate::boosting::{Boosting, Resample};
+use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use base::Result;
+use base::params::{Bounds, Reference};
+use classifiers::saved::{self, Json, Shape};
+use classifiers::{Classifier, Fit, Model};
+
+base::parameters! {
+    /// AdaBoost on rows that SMOTE has balanced.
+    pub struct SmoteBoost {
+        /// The most rounds of boosting.
+        trees: usize = 50 => crate::TREES,
+        /// Scales each tree's vote, and with it the change of the weights.
+        learning_rate: f64 = 1.0 => crate::LEARNING_RATE,
+        /// The most tests on a path of a tree.
+        max_depth: usize = 1 => crate::DEPTH,
+        /// The built-in sampler to use.
+        sampler: SamplerName = SamplerName("smote"),
+        /// The sampler's `k`, if it has one.
+        k: usize = 5 => Bounds::NEIGHBOURS,
+        /// `once` boosts one sample, as imbalanced-ensemble does; `each-round` draws one per tree.
+        resample: Resample = Resample::Once,
+    }
+}
+
+impl Classifier for SmoteBoost {
+    const NAME: &'static str = "smoteboost";
+    const TITLE: &'static str = "SMOTEBoost";
+    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
+        "N. V. Chawla and A. Lazarevic and L. O. Hall and K. W. Bowyer",
+        "SMOTEBoost: improving prediction of the minority class in boosting",
+        "Principles of Data Mining and Knowledge Discovery",
+        2003,
+    ));
+    const STAGED_BY: Option<&'static str> = Some("trees");
+
+    fn fit(&self, fit: Fit) -> Result<impl Model> {
+        let resampling = Resampling::new(Bootstrap::None, self.sampler)?.with_k(self.k)?;
+        let resampling = Some((self.resample, &resampling));
+        let plain = Boosting::plain(self.trees, self.learning_rate, self.max_depth);
+        Boosting { resampling, early_stop: false, ..plain }.fit(fit)
+    }
+
+    fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
+        saved::load::<Booster>(saved, shape)
+    }
+}
