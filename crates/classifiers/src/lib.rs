@@ -78,6 +78,7 @@ pub use {linfa, ndarray, neighbors, serde, serde_json};
 
 base::registry! {
     ClassifierEntry:
+    boosted_trees::BoostedTrees,
     c50::C50,
     cart::Cart,
     knn::Knn,

@@ -1,5 +1,6 @@
 //! A module per method.
 
+pub mod boosted_trees;
 pub mod c50;
 pub mod cart;
 pub mod knn;
