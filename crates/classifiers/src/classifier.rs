@@ -17,6 +17,9 @@ pub trait Classifier: Parameters {
     const STAGED_BY: Option<&'static str> = None;
     /// Whether scores estimate probabilities, so that dividing them by a prior means something.
     const PROBABILISTIC: bool = true;
+    /// Whether its scores are a softmax of margins, as in logistic regression. Calibration then
+    /// starts from the margins, as scikit-learn does with a `decision_function`.
+    const HAS_MARGINS: bool = false;
     /// Whether `fit` heeds [`Fit::weights`]. If not, the classifier has no `class_weight`.
     const TAKES_WEIGHTS: bool = true;
 

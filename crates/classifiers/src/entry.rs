@@ -18,7 +18,9 @@ const DECISION: &str = "decision";
 pub struct ClassifierEntry {
     pub about: About,
     pub staged_by: Option<&'static str>,
-    takes_weights: bool,
+    pub takes_weights: bool,
+    pub is_probabilistic: bool,
+    pub has_margins: bool,
     fit_model: Arc<FitModel>,
     fit_predict: Option<FitPredict>,
     load_model: Option<Arc<LoadModel>>,
@@ -41,6 +43,7 @@ impl ClassifierEntry {
         };
         Self {
             staged_by: C::STAGED_BY,
+            has_margins: C::HAS_MARGINS,
             fit_predict: Some(|settings, fit, x| C::from_settings(settings).fit_predict(fit, x)),
             ..Self::new(about, C::TAKES_WEIGHTS, C::PROBABILISTIC, fit_model).with_loader(C::load)
         }
@@ -63,6 +66,8 @@ impl ClassifierEntry {
             about,
             staged_by: None,
             takes_weights,
+            is_probabilistic: probabilistic,
+            has_margins: false,
             fit_model: Arc::new(fit_model),
             fit_predict: None,
             load_model: None,

@@ -19,6 +19,10 @@ pub struct Dataset {
     pub fixed_folds: Option<Vec<usize>>,
     /// Whether `fixed_folds` is 0 for test rows and 1 for training rows, so that only fold 0 is run.
     pub is_hold_out: bool,
+    /// With `time`, each row's position among the distinct times.
+    pub times: Option<Vec<usize>>,
+    /// A row per true class and a column per predicted one.
+    pub costs: Option<Vec<Vec<f64>>>,
     /// Each row's place in the [`Table`](crate::Table). They differ once rows without a label are dropped.
     pub table_rows: Vec<usize>,
     /// How many rows were dropped for having no label.
@@ -27,6 +31,10 @@ pub struct Dataset {
     pub copies: usize,
     /// Columns that were left out without being asked, each with the reason.
     pub skipped: Vec<String>,
+    /// The names of those that hold the dates of events, and so could give `time`.
+    pub dates: Vec<String>,
+    /// The file's own spellings of a missing value.
+    pub missing: Vec<String>,
 }
 
 impl Dataset {
@@ -39,7 +47,7 @@ impl Dataset {
         self.features.iter().map(|feature| feature.encoded_width(self.classes.len())).sum()
     }
 
-    /// A hash of everything that can affect a result. Names and file formats cannot.
+    /// A hash of everything that can affect a result, bar the costs. Names and file formats cannot.
     pub fn checksum(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         let levels: Vec<usize> = self.features.iter().map(|feature| feature.levels.len()).collect();
@@ -56,6 +64,10 @@ impl Dataset {
         hash_words(&mut hasher, self.values.values(), |value| value.to_bits());
         if self.is_hold_out {
             hasher.update(b"hold-out");
+        }
+        if let Some(times) = &self.times {
+            hasher.update(b"times");
+            hash_words(&mut hasher, times, |&time| time as u64);
         }
         if self.features.iter().any(|feature| feature.is_target_encoded) {
             hasher.update(b"target-encoded");

@@ -1,6 +1,6 @@
 //! Stratified folds, with or without groups.
 
-use crate::Dataset;
+use crate::{Dataset, time};
 use base::{Rng, Seed};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -23,6 +23,21 @@ pub fn outer(dataset: &Dataset, count: usize, seed: Seed) -> Vec<usize> {
         fold_of = draw();
     }
     fold_of
+}
+
+/// The rows to train on and to test in one of `count` outer folds.
+pub fn outer_split(
+    dataset: &Dataset,
+    count: usize,
+    seed: Seed,
+    fold: usize,
+) -> (Vec<usize>, Vec<usize>) {
+    match dataset.times.as_ref().filter(|_| dataset.fixed_folds.is_none()) {
+        Some(times) => {
+            time::split(&time::periods(times, count + 1), dataset.groups.as_deref(), fold)
+        }
+        None => split(&outer(dataset, count, seed), fold),
+    }
 }
 
 /// The first class whose rows all lie in one part, such as one fold or one group.
@@ -133,7 +148,10 @@ pub fn overlap(dataset: &Dataset, count: usize) -> f64 {
 pub struct TestSet {
     labels: Vec<usize>,
     classes: usize,
+    /// Rows that are not independent: those of one group, or else of one time.
     groups: Option<Vec<usize>>,
+    /// Without groups, blocks are periods, because rows that are near in time are alike.
+    is_timed: bool,
 }
 
 impl TestSet {
@@ -145,7 +163,8 @@ impl TestSet {
         Self {
             labels: pick(&dataset.labels),
             classes: dataset.classes.len(),
-            groups: dataset.groups.as_deref().map(pick),
+            groups: dataset.groups.as_deref().or(dataset.times.as_deref()).map(pick),
+            is_timed: dataset.groups.is_none() && dataset.times.is_some(),
         }
     }
 
@@ -161,6 +180,9 @@ impl TestSet {
 
     /// Each row's block, of `count`.
     pub fn blocks(&self, count: usize, seed: Seed) -> Vec<usize> {
-        assign(&self.labels, self.classes, self.groups.as_deref(), count, &mut seed.rng())
+        match self.groups.as_deref() {
+            Some(times) if self.is_timed => time::periods(times, count),
+            groups => assign(&self.labels, self.classes, groups, count, &mut seed.rng()),
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::read::excerpt;
 use crate::roles::{Expected, Roles};
 use crate::split::Split;
 use crate::{ColumnKind, Dataset, Doubt, Feature, Resembles, Source, Table, copies, labels};
-use crate::{encode, footprint};
+use crate::{encode, footprint, names, time};
 use base::{Matrix, Result, limits, memory, refuse};
 use itertools::Itertools;
 use std::collections::HashMap;
@@ -67,7 +67,8 @@ impl Dataset {
         )?;
         let values = inputs.matrix(labels.len())?;
         let copies = match purpose {
-            Purpose::Learning if source.group_copies != Some(false) => {
+            // At another time, equal values are another case.
+            Purpose::Learning if source.group_copies.unwrap_or(source.time.is_none()) => {
                 copies::find(&inputs.features, &values)
             }
             _ => Vec::new(),
@@ -78,11 +79,15 @@ impl Dataset {
             let named = groups.unwrap_or_else(|| values.all_rows());
             groups = Some(copies::join_groups(&named, &copies));
         }
+        let positive = labels::positive_class(&classes, &labels, source.positive.as_deref())?;
+        let costs = source.costs.as_ref().map(|costs| costs.matrix(&classes, positive));
         let dataset = Self {
+            times: reading.times(split.as_ref())?,
+            costs: costs.transpose().map_err(|error| error.at("`costs`"))?,
             features: inputs.features,
             values,
             target: table.names[reading.roles.target].clone(),
-            positive: labels::positive_class(&classes, &labels, source.positive.as_deref())?,
+            positive,
             groups,
             is_hold_out: split.as_ref().is_some_and(|split| split.is_hold_out),
             fixed_folds: split.map(|split| split.folds),
@@ -92,6 +97,8 @@ impl Dataset {
             labels,
             table_rows: reading.table_rows,
             skipped: inputs.skipped,
+            dates: inputs.dates,
+            missing: source.missing.clone(),
         };
         Ok(Interpretation::Clear(Box::new(dataset)))
     }
@@ -111,6 +118,7 @@ struct Inputs {
     features: Vec<Feature>,
     columns: Vec<Vec<f64>>,
     skipped: Vec<String>,
+    dates: Vec<String>,
     doubts: Vec<Doubt>,
 }
 
@@ -175,6 +183,9 @@ impl<'a> Reading<'a> {
                 // Even as one number, a date lets a model look up its neighbours in time, which
                 // random folds put among the training rows and real use does not.
                 inputs.skip(&feature.name, "dates");
+                if !names::is_birth(&feature.name) {
+                    inputs.dates.push(feature.name.clone());
+                }
             } else if self.names_rows(&typed) {
                 inputs.skip(&feature.name, "row names");
             } else if let Some(doubt) =
@@ -211,13 +222,49 @@ impl<'a> Reading<'a> {
         self.roles.group.map(|index| Ok(self.levels(index, "group")?.0)).transpose()
     }
 
+    /// With a hold-out, its training rows must all come first.
+    fn times(&self, split: Option<&Split>) -> Result<Option<Vec<usize>>> {
+        let Some(column) = self.roles.time.map(|index| self.column(index)) else { return Ok(None) };
+        let times = time::read(column, &self.roles.expected)?;
+        let Some(split) = split else { return Ok(Some(times)) };
+        if !split.is_hold_out {
+            refuse!(
+                "`time` makes folds of its own, so it goes with a hold-out but not with fixed folds"
+            );
+        }
+        let (train, test) = crate::folds::split(&split.folds, 0);
+        let last = train.into_iter().max_by_key(|&row| times[row]);
+        let first = test.into_iter().min_by_key(|&row| times[row]);
+        if let Some((last, first)) =
+            last.zip(first).filter(|&(last, first)| times[last] >= times[first])
+        {
+            let cause = format!(
+                "is the time of a test row, and is not after that of a training row ({}). Move the rows, or remove `time`",
+                self.table.place(self.table_rows[last], column.index)
+            );
+            return Err(column.bad_cell(first, cause));
+        }
+        Ok(Some(times))
+    }
+
+    /// From the `test` file or the `fold` column.
+    fn fixed_folds(&self) -> Result<Option<Split>> {
+        if let Some(first_test_row) = self.table.first_appended_row() {
+            let folds = self.table_rows.iter().map(|&row| usize::from(row < first_test_row));
+            return Ok(Some(Split { folds: folds.collect(), is_hold_out: true }));
+        }
+        let Some(index) = self.roles.fold else { return Ok(None) };
+        let name = &self.table.names[index];
+        let (codes, names) = self.levels(index, "fold")?;
+        let split = Split::new(name, &names, &codes);
+        split.map(Some).map_err(|error| error.at(format!("column `{}`", excerpt(name))))
+    }
+
     /// Each row's fixed fold. Neither a group nor a row and its copy may lie in two.
     fn split(&self, groups: Option<&[usize]>, copies: &[Vec<usize>]) -> Result<Option<Split>> {
-        let Some(index) = self.roles.fold else { return Ok(None) };
+        let Some(split) = self.fixed_folds()? else { return Ok(None) };
+        let index = self.roles.fold.or(self.roles.group).unwrap_or(self.roles.target);
         let column = self.column(index);
-        let (codes, names) = self.levels(index, "fold")?;
-        let split = Split::new(column.name(), &names, &codes)
-            .map_err(|error| error.at(format!("column `{}`", excerpt(column.name()))))?;
         let mut fold_of_group = HashMap::new();
         for (row, (group, fold)) in groups.unwrap_or(&[]).iter().zip(&split.folds).enumerate() {
             if *fold_of_group.entry(group).or_insert(fold) != fold {

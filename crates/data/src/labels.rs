@@ -5,7 +5,7 @@ use crate::read::{excerpt, same_name};
 use crate::split::truth;
 use base::{Result, limits, refuse, unknown};
 use itertools::Itertools;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// A column's levels, without the marks of a missing value, and with `1` and `1.0` as one.
 /// `as_written` keeps those as they are.
@@ -48,7 +48,7 @@ fn is_plain_number(name: &str) -> bool {
 }
 
 /// `1` for `+1`, `1.0` and `1,00`.
-fn without_zero_fraction(name: &str) -> &str {
+pub fn without_zero_fraction(name: &str) -> &str {
     let name = name.strip_prefix('+').unwrap_or(name);
     name.trim_end_matches('0').strip_suffix(['.', ',']).unwrap_or(name)
 }
@@ -127,6 +127,29 @@ fn other_targets(target: Column) -> String {
     }
 }
 
+/// The class of this name, or failing that one that is spelt almost so.
+pub fn find_class(classes: &[String], name: &str) -> Result<usize> {
+    let is_alike =
+        |class: &String| same_name(without_zero_fraction(class), without_zero_fraction(name));
+    let exact = classes.iter().position(|class| class == name);
+    exact
+        .or_else(|| classes.iter().position(is_alike))
+        .ok_or_else(|| unknown("class", name, classes))
+}
+
+/// A value for each class: the one under its name, or else `default`.
+pub fn by_class(
+    classes: &[String],
+    named: &BTreeMap<String, f64>,
+    default: f64,
+) -> Result<Vec<f64>> {
+    let mut values = vec![default; classes.len()];
+    for (name, &value) in named {
+        values[find_class(classes, name)?] = value;
+    }
+    Ok(values)
+}
+
 pub fn positive_class(
     classes: &[String],
     labels: &[usize],
@@ -135,14 +158,7 @@ pub fn positive_class(
     let counts = base::class_counts(labels, classes.len());
     match (classes.len(), named) {
         (2, None) => Ok(Some(usize::from(counts[1] <= counts[0]))),
-        (2, Some(name)) => {
-            let is_alike = |class: &String| {
-                same_name(without_zero_fraction(class), without_zero_fraction(name))
-            };
-            let exact = classes.iter().position(|class| class == name);
-            let found = exact.or_else(|| classes.iter().position(is_alike));
-            found.map(Some).ok_or_else(|| unknown("class", name, classes))
-        }
+        (2, Some(name)) => find_class(classes, name).map(Some),
         (_, None) => Ok(None),
         (count, Some(_)) => refuse!("`positive` needs two classes, and there are {count}"),
     }

@@ -164,6 +164,13 @@ pub fn suggests_unix_time(name: &str) -> bool {
     says_date(name) || has_word(name, &["unix", "epoch", "ts", "created", "updated"])
 }
 
+/// A date of birth describes a case, and does not say when it happened.
+pub fn is_birth(name: &str) -> bool {
+    words(name)
+        .iter()
+        .any(|word| word.contains("birth") || ["dob", "born"].contains(&word.as_str()))
+}
+
 pub fn is_subject(name: &str) -> bool {
     has_word(name, &SUBJECTS)
 }

@@ -66,6 +66,16 @@ impl<'a> Attempt<'a> {
         !self.words.is_empty()
     }
 
+    /// The first row that is neither a number nor missing.
+    pub fn first_word(&self) -> Option<usize> {
+        self.words.first().copied()
+    }
+
+    /// Whether any number has a point or a comma.
+    pub fn has_marks(&self) -> bool {
+        self.first_marked.is_some()
+    }
+
     /// Whether they are digits that keep a leading zero, as postcodes do. Shorter ones may be
     /// months or times.
     pub fn are_padded_codes(&self) -> bool {

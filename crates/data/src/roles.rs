@@ -47,6 +47,7 @@ pub struct Roles {
     pub target: usize,
     pub group: Option<usize>,
     pub fold: Option<usize>,
+    pub time: Option<usize>,
     pub features: Vec<usize>,
     /// Columns that look like `fold` and have been given no role.
     pub splits: Vec<usize>,
@@ -65,6 +66,10 @@ impl Roles {
         };
         let group = one(&source.group)?;
         let fold = one(&source.fold)?;
+        let time = one(&source.time)?;
+        if fold.is_some() && source.test.is_some() {
+            refuse!("`fold` and `test` each say which rows to test; give only one");
+        }
         let ignored = many(&source.ignore)?;
 
         let declared = &table.declared.columns;
@@ -82,11 +87,14 @@ impl Roles {
             !expected[index].is_named()
                 && split::is_split(Column { table, source, table_rows, index })
         };
-        let free = (0..table.names.len())
-            .filter(|&column| ![group, fold].contains(&Some(column)) && !ignored.contains(&column));
+        // Named in `numeric`, the time is a feature as well.
+        let only_time = time.filter(|&column| expected[column] != Expected::Numeric);
+        let free = (0..table.names.len()).filter(|&column| {
+            ![group, fold, only_time].contains(&Some(column)) && !ignored.contains(&column)
+        });
         if let Some(target) = named.filter(|target| !free.clone().contains(target)) {
             refuse!(
-                "column `{}` is the target, so it cannot also be ignored or give groups or folds",
+                "column `{}` is the target, so it cannot also be ignored or give groups, folds or times",
                 table.names[target]
             );
         }
@@ -98,6 +106,6 @@ impl Roles {
         let Some(target) = named.or_else(|| features.pop()) else {
             refuse!("every column is ignored")
         };
-        Ok(Self { target, group, fold, features, splits, not_inputs, expected })
+        Ok(Self { target, group, fold, time, features, splits, not_inputs, expected })
     }
 }

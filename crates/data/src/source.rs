@@ -1,7 +1,7 @@
-use crate::{CategoryEncoding, DateOrder};
+use crate::{CategoryEncoding, Costs, DateOrder};
 use base::params::Value;
 use serde::{Deserialize, Deserializer, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Decimal {
@@ -38,6 +38,11 @@ pub struct Source {
     pub group: Option<String>,
     /// A column of fixed outer folds, or of `train` and `test`.
     pub fold: Option<String>,
+    /// A column of dates or numbers. Every fold then learns only from rows before those that it tests.
+    pub time: Option<String>,
+    /// A second file, whose rows are the one hold-out.
+    pub test: Option<PathBuf>,
+    pub costs: Option<Costs>,
     /// Whether exact copies of a row share its fold; by default they do.
     pub group_copies: Option<bool>,
     /// Whether to leave out rows without a class label, which are otherwise refused.
@@ -64,6 +69,16 @@ pub struct Source {
     pub sheet: Option<String>,
     /// The line that holds the column names, from 1, or 0 if there is none.
     pub header: Option<usize>,
+    /// Whether it needs no labels, so that one column can be a table.
+    #[serde(skip)]
+    pub is_unlabelled: bool,
+}
+
+impl Source {
+    /// With each of its paths changed.
+    pub fn with_paths(&self, change: impl Fn(&Path) -> PathBuf) -> Self {
+        Self { path: change(&self.path), test: self.test.as_deref().map(&change), ..self.clone() }
+    }
 }
 
 /// How a file was laid out, so that output can look the same.

@@ -55,6 +55,9 @@ impl Dataset {
         if let Some(groups) = &self.groups {
             parts.push(format!("{} groups", groups.iter().unique().count()));
         }
+        if let Some(last) = self.times.as_ref().and_then(|times| times.iter().max()) {
+            parts.push(format!("ordered by {} distinct times", last + 1));
+        }
         match &self.fixed_folds {
             Some(folds) if self.is_hold_out => {
                 let tested = folds.iter().filter(|&&fold| fold == 0).count();

@@ -1,4 +1,4 @@
-use crate::{Dataset, folds};
+use crate::{Dataset, folds, time};
 use base::{Matrix, Seed};
 
 /// The rows to learn from. Nothing is learnt from any other row of the data set.
@@ -32,10 +32,25 @@ impl<'a> Training<'a> {
 
     /// The fold, of `count`, of each of `rows`. Folds are stratified, and keep groups together.
     pub fn assign_folds(&self, count: usize, seed: Seed) -> Vec<usize> {
-        let of_rows = |groups: &[usize]| self.rows.iter().map(|&row| groups[row]).collect();
-        let groups: Option<Vec<usize>> = self.dataset.groups.as_deref().map(of_rows);
+        let groups = self.of_rows(&self.dataset.groups);
         let labels = self.labels_of(self.rows);
         let classes = self.dataset.classes.len();
         folds::assign(&labels, classes, groups.as_deref(), count, &mut seed.rng())
+    }
+
+    /// For each of `count` inner folds, the positions among `rows` to train on and to test. With too
+    /// few rows, groups or times, some are empty.
+    pub fn splits(&self, count: usize, seed: Seed) -> Vec<(Vec<usize>, Vec<usize>)> {
+        let Some(times) = self.of_rows(&self.dataset.times) else {
+            let fold_of = self.assign_folds(count, seed);
+            return (0..count).map(|fold| folds::split(&fold_of, fold)).collect();
+        };
+        let period_of = time::periods(&times, count + 1);
+        let groups = self.of_rows(&self.dataset.groups);
+        (0..count).map(|fold| time::split(&period_of, groups.as_deref(), fold)).collect()
+    }
+
+    fn of_rows(&self, of_all: &Option<Vec<usize>>) -> Option<Vec<usize>> {
+        of_all.as_ref().map(|values| self.rows.iter().map(|&row| values[row]).collect())
     }
 }

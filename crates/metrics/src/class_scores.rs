@@ -1,5 +1,6 @@
 //! A classifier's score for each class, and the metrics that need more than labels.
 
+use crate::histogram::tenth;
 use crate::{Metric, mean};
 use base::{Result, refuse};
 use std::borrow::Cow;
@@ -68,8 +69,21 @@ impl<'a> ClassScores<'a> {
         match metric {
             Metric::Brier => self.brier(),
             Metric::LogLoss => self.log_loss(),
+            Metric::CalibrationError => {
+                calibration_error(&self.residuals(), self.truth.len() as u64)
+            }
             _ => mean(self.by_class(metric).into_iter().flatten()),
         }
+    }
+
+    /// In each of ten bins of the judged score: its rows that are of that class, less their scores.
+    pub fn residuals(&self) -> Vec<f64> {
+        let mut residuals = vec![0.0; 10];
+        for (truth, scores) in self.rows() {
+            let class = self.positive.unwrap_or_else(|| base::math::argmax(scores));
+            residuals[tenth(scores[class])] += f64::from(truth == class) - scores[class];
+        }
+        residuals
     }
 
     fn brier(&self) -> Option<f64> {
@@ -83,6 +97,10 @@ impl<'a> ClassScores<'a> {
         let loss = |chance: f64| -libm::log(chance.clamp(f64::EPSILON, 1.0 - f64::EPSILON));
         mean(self.rows().map(|(truth, scores)| loss(scores[truth])))
     }
+}
+
+pub(crate) fn calibration_error(residuals: &[f64], rows: u64) -> Option<f64> {
+    (rows > 0).then(|| residuals.iter().map(|residual| residual.abs()).sum::<f64>() / rows as f64)
 }
 
 struct Row {

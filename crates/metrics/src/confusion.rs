@@ -1,6 +1,6 @@
 //! The confusion matrix, and the metrics that it decides.
 
-use crate::{Metric, check_rows, mean};
+use crate::{Metric, Stakes, check_rows, mean};
 use base::{Result, limits, refuse};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -59,6 +59,16 @@ impl Margins {
         2.0 * self.correct / (self.actual + self.predicted)
     }
 
+    fn f2(self) -> f64 {
+        5.0 * self.correct / (4.0 * self.actual + self.predicted)
+    }
+
+    /// `None` if all of the `rows` are of this class.
+    fn specificity(self, rows: f64) -> Option<f64> {
+        let others = rows - self.actual;
+        (others > 0.0).then(|| 1.0 - (self.predicted - self.correct) / others)
+    }
+
     /// The smaller of recall and precision.
     fn balance_accuracy(self) -> f64 {
         self.correct / self.actual.max(self.predicted)
@@ -86,9 +96,14 @@ impl ConfusionMatrix {
         for (truth, predicted) in truth.iter().zip(predicted) {
             counts[truth * classes + predicted] += 1;
         }
-        let filled = counts.into_iter().enumerate().filter(|&(_, count)| count > 0);
+        Ok(Self::from_counts(&counts, classes))
+    }
+
+    /// From a count for each predicted class of each true class in turn.
+    pub fn from_counts(counts: &[u64], classes: usize) -> Self {
+        let filled = counts.iter().copied().enumerate().filter(|&(_, count)| count > 0);
         let cell = |(at, count)| Cell { truth: at / classes, predicted: at % classes, count };
-        Ok(Self(filled.map(cell).collect()))
+        Self(filled.map(cell).collect())
     }
 
     /// Reads what `Display` writes.
@@ -124,14 +139,15 @@ impl ConfusionMatrix {
     /// A value per fold for paired tests. Their mean is the pooled score, and they spread as the
     /// jackknife says that it does. A fold's own score would not do: where the fold lacks a class,
     /// it measures something else. For a metric that is a mean over folds, the two are the same.
-    pub fn pseudo_values(
+    pub fn pseudo_values<'a>(
         folds: &[Self],
         metric: Metric,
-        positive: Option<usize>,
+        stakes: impl Into<Stakes<'a>>,
     ) -> Option<Vec<f64>> {
+        let stakes = stakes.into();
         let all = Self::pool(folds);
-        let pooled = all.score(metric, positive)?;
-        let score_without = |fold| all.without(fold).score(metric, positive).unwrap_or(pooled);
+        let pooled = all.score(metric, stakes)?;
+        let score_without = |fold| all.without(fold).score(metric, stakes).unwrap_or(pooled);
         let left_out: Vec<f64> = folds.iter().map(score_without).collect();
         let centre = mean(left_out.iter().copied())?;
         let others = (folds.len() - 1) as f64;
@@ -174,10 +190,14 @@ impl ConfusionMatrix {
         margins
     }
 
-    /// Precision, recall and F-measure are those of `positive`, or else means over the classes.
+    /// Precision, recall and F-measure are those of the positive class, or else means over the classes.
     ///
     /// Classes without rows are left out. `None` if that leaves none, or if `metric` needs scores.
-    pub fn score(&self, metric: Metric, positive: Option<usize>) -> Option<f64> {
+    pub fn score<'a>(&self, metric: Metric, stakes: impl Into<Stakes<'a>>) -> Option<f64> {
+        self.score_with(metric, stakes.into())
+    }
+
+    fn score_with(&self, metric: Metric, Stakes { positive, costs }: Stakes) -> Option<f64> {
         let margins = self.margins();
         let has_rows = |class: &Margins| class.actual > 0.0;
         let all = margins.iter().copied().filter(has_rows);
@@ -197,8 +217,36 @@ impl ConfusionMatrix {
             Metric::Precision => mean(judged.map(Margins::precision)),
             Metric::Recall => mean(judged.map(Margins::recall)),
             Metric::Mcc => Some(correlation(&margins)),
-            Metric::Auc | Metric::AveragePrecision | Metric::Brier | Metric::LogLoss => None,
+            Metric::F2 => mean(judged.map(Margins::f2)),
+            Metric::Specificity => {
+                let rows = self.rows() as f64;
+                match positive {
+                    // It needs no row of the positive class.
+                    Some(class) => {
+                        margins.get(class).copied().unwrap_or_default().specificity(rows)
+                    }
+                    None => mean(all.filter_map(|class| class.specificity(rows))),
+                }
+            }
+            Metric::Cost => self.cost(costs),
+            Metric::Auc
+            | Metric::AveragePrecision
+            | Metric::Brier
+            | Metric::LogLoss
+            | Metric::CalibrationError => None,
         }
+    }
+
+    fn cost(&self, costs: Option<&[Vec<f64>]>) -> Option<f64> {
+        let mut total = 0.0;
+        for &Cell { truth, predicted, count } in &self.0 {
+            let cost = match costs {
+                Some(costs) => *costs.get(truth)?.get(predicted)?,
+                None => f64::from(truth != predicted),
+            };
+            total += count as f64 * cost;
+        }
+        (self.rows() > 0).then(|| total / self.rows() as f64)
     }
 
     /// Wei et al.'s confusion entropy. Each mistake counts once for each of its two classes.

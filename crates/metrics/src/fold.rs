@@ -1,7 +1,7 @@
 //! One fold's result, and the score of several.
 
-use crate::class_scores::{ClassScores, check_numbers};
-use crate::{ConfusionMatrix, Metric, mean};
+use crate::class_scores::{ClassScores, calibration_error, check_numbers};
+use crate::{ConfusionMatrix, Metric, Stakes, mean};
 use base::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -15,12 +15,20 @@ pub struct FoldResult {
     /// Without a positive class, the ranking metrics of each class that this fold can judge.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub by_class: BTreeMap<Metric, Vec<Option<f64>>>,
+    /// For the calibration error, whose bins are pooled before their gaps are taken.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    residuals: Vec<f64>,
 }
 
 /// A result without class scores.
 impl From<ConfusionMatrix> for FoldResult {
     fn from(confusion: ConfusionMatrix) -> Self {
-        Self { confusion, from_scores: BTreeMap::new(), by_class: BTreeMap::new() }
+        Self {
+            confusion,
+            from_scores: BTreeMap::new(),
+            by_class: BTreeMap::new(),
+            residuals: Vec::new(),
+        }
     }
 }
 
@@ -69,34 +77,54 @@ impl FoldResult {
             } else {
                 scores.score(metric)
             };
+            if metric == Metric::CalibrationError {
+                fold.residuals = scores.residuals();
+            }
             fold.from_scores.extend(score.map(|score| (metric, score)));
         }
         Ok(fold)
     }
 
     /// This fold's own score, over the classes that it has.
-    pub fn score(&self, metric: Metric, positive: Option<usize>) -> Option<f64> {
+    pub fn score<'a>(&self, metric: Metric, stakes: impl Into<Stakes<'a>>) -> Option<f64> {
         if metric.needs_scores() {
             self.from_scores.get(&metric).copied()
         } else {
-            self.confusion.score(metric, positive)
+            self.confusion.score(metric, stakes)
         }
     }
 
     /// The score of several folds as one test set, which gives tiny classes their due.
-    pub fn pooled(folds: &[&Self], metric: Metric, positive: Option<usize>) -> Option<f64> {
+    pub fn pooled<'a>(
+        folds: &[&Self],
+        metric: Metric,
+        stakes: impl Into<Stakes<'a>>,
+    ) -> Option<f64> {
+        let stakes = stakes.into();
         if metric.is_ranking() {
-            Self::averaged_by_class(folds, metric, positive)
+            Self::averaged_by_class(folds, metric, stakes.positive)
+        } else if metric == Metric::CalibrationError {
+            let of_bin =
+                |bin| folds.iter().map(|fold| fold.residuals.get(bin)).sum::<Option<f64>>();
+            let residuals: Vec<f64> =
+                (0..folds.first()?.residuals.len()).map(of_bin).collect::<Option<_>>()?;
+            let rows = folds.iter().map(|fold| fold.confusion.rows()).sum();
+            calibration_error(&residuals, rows).filter(|_| !residuals.is_empty())
         } else if metric.needs_scores() {
             Self::averaged_by_row(folds, metric)
         } else {
-            ConfusionMatrix::pool(folds.iter().map(|fold| &fold.confusion)).score(metric, positive)
+            ConfusionMatrix::pool(folds.iter().map(|fold| &fold.confusion)).score(metric, stakes)
         }
     }
 
     /// The mean of the folds' own scores.
-    pub fn averaged(folds: &[&Self], metric: Metric, positive: Option<usize>) -> Option<f64> {
-        mean(folds.iter().filter_map(|fold| fold.score(metric, positive)))
+    pub fn averaged<'a>(
+        folds: &[&Self],
+        metric: Metric,
+        stakes: impl Into<Stakes<'a>>,
+    ) -> Option<f64> {
+        let stakes = stakes.into();
+        mean(folds.iter().filter_map(|fold| fold.score(metric, stakes)))
     }
 
     fn averaged_by_row(folds: &[&Self], metric: Metric) -> Option<f64> {

@@ -19,19 +19,21 @@
 mod class_scores;
 mod confusion;
 mod fold;
+mod histogram;
 mod of_labels;
 mod of_scores;
 
 pub use base::{Error, Result};
 pub use confusion::ConfusionMatrix;
 pub use fold::FoldResult;
+pub use histogram::{Bin, Histogram, OperatingPoint};
 pub use of_labels::{
-    avacc, cba, cen, f_measure, g_mean, macro_f_measure, macro_precision, macro_recall, mcc, mgm,
-    precision, recall,
+    avacc, cba, cen, cost, f_measure, f2, g_mean, macro_f_measure, macro_precision, macro_recall,
+    mcc, mgm, precision, recall, specificity,
 };
 pub use of_scores::{
-    auc, average_precision, brier, log_loss, macro_auc, macro_average_precision, multiclass_brier,
-    multiclass_log_loss,
+    auc, average_precision, brier, calibration_error, log_loss, macro_auc, macro_average_precision,
+    multiclass_brier, multiclass_log_loss,
 };
 
 use serde::{Deserialize, Serialize};
@@ -76,16 +78,39 @@ metrics! {
     AveragePrecision, "average-precision", "Average precision", "Of the positive class; with more classes, the mean of each against the rest.";
     Brier, "brier", "Brier score", "Squared error of the positive score; with more classes, summed over all. Lower is better.";
     LogLoss, "log-loss", "Log-loss", "Mean of minus the natural log of the true class's score; lower is better.";
+    Cost, "cost", "Cost", "Mean cost per row, by the data set's `costs`; lower is better.";
+    Specificity, "specificity", "Specificity", "Share of negative rows that are predicted so; with more classes, the mean of each against the rest.";
+    F2, "f2", "F2", "F-measure with recall weighing four times precision; with more classes, their mean.";
+    CalibrationError, "calibration-error", "Calibration error", "Gap between the positive score and the class's share, over ten bins; with more classes, of the highest score. Lower is better.";
+}
+
+/// What a score needs to know of the classes, beyond their numbers.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Stakes<'a> {
+    /// Of two classes, the one of interest.
+    pub positive: Option<usize>,
+    /// A row per true class and a column per predicted one. Without them, each mistake costs 1.
+    pub costs: Option<&'a [Vec<f64>]>,
+}
+
+/// From the positive class alone.
+impl From<Option<usize>> for Stakes<'_> {
+    fn from(positive: Option<usize>) -> Self {
+        Self { positive, costs: None }
+    }
 }
 
 impl Metric {
     pub fn lower_is_better(self) -> bool {
-        matches!(self, Self::Cen | Self::Brier | Self::LogLoss)
+        matches!(
+            self,
+            Self::Cen | Self::Brier | Self::LogLoss | Self::Cost | Self::CalibrationError
+        )
     }
 
     /// Whether it needs class scores and not only labels.
     pub fn needs_scores(self) -> bool {
-        matches!(self, Self::Auc | Self::AveragePrecision | Self::Brier | Self::LogLoss)
+        self.is_ranking() || matches!(self, Self::Brier | Self::LogLoss | Self::CalibrationError)
     }
 
     /// Whether only the order of the class scores matters to it.

@@ -67,6 +67,23 @@ pub fn macro_f_measure<L: Ord>(truth: &[L], predicted: &[L]) -> Result<f64> {
     score(Metric::FMeasure, truth, predicted, None)
 }
 
+/// The F-measure of `positive` with β = 2, so that recall weighs more than precision.
+pub fn f2<L: Ord>(truth: &[L], predicted: &[L], positive: &L) -> Result<f64> {
+    score(Metric::F2, truth, predicted, Some(positive))
+}
+
+/// The share of the rows outside `positive` that are not predicted as it.
+pub fn specificity<L: Ord>(truth: &[L], predicted: &[L], positive: &L) -> Result<f64> {
+    score(Metric::Specificity, truth, predicted, Some(positive))
+}
+
+/// The mean of `cost_of(truth, predicted)` over the rows. Lower is better.
+pub fn cost<L>(truth: &[L], predicted: &[L], cost_of: impl Fn(&L, &L) -> f64) -> Result<f64> {
+    crate::check_rows(truth.len(), predicted.len(), "predictions")?;
+    let costs = truth.iter().zip(predicted).map(|(truth, predicted)| cost_of(truth, predicted));
+    crate::mean(costs).ok_or_else(|| Error::Input("there are no rows to score".to_owned()))
+}
+
 fn score<L: Ord>(
     metric: Metric,
     truth: &[L],
@@ -83,6 +100,7 @@ fn score<L: Ord>(
         refuse!("there are no rows to score");
     }
     confusion.score(metric, positive.map(number)).ok_or_else(|| {
-        Error::Input(format!("{} needs a row of the positive class", metric.title()))
+        let side = if metric == Metric::Specificity { "outside" } else { "of" };
+        Error::Input(format!("{} needs a row {side} the positive class", metric.title()))
     })
 }

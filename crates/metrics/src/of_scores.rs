@@ -69,6 +69,12 @@ pub fn multiclass_log_loss<L: Ord>(
     of_all(Metric::LogLoss, truth, probabilities, classes)
 }
 
+/// The gap between the mean probability of `positive` and its share of the rows, averaged over ten
+/// equal bins by their rows. Lower is better.
+pub fn calibration_error<L: Ord>(truth: &[L], probabilities: &[f64], positive: &L) -> Result<f64> {
+    of_positive(Metric::CalibrationError, truth, probabilities, positive)
+}
+
 fn of_positive<L: Ord>(metric: Metric, truth: &[L], scores: &[f64], positive: &L) -> Result<f64> {
     check_rows(truth.len(), scores.len(), "scores")?;
     let truth: Vec<usize> = truth.iter().map(|label| usize::from(label == positive)).collect();

@@ -15,6 +15,8 @@ pub enum Fallback {
     },
     /// No inner fold defines the tuning metric.
     NoScore(Metric),
+    /// The inner folds hold out fewer than two classes.
+    NoRule,
 }
 
 impl Fallback {
@@ -22,7 +24,7 @@ impl Fallback {
     pub fn class(&self) -> Option<usize> {
         match self {
             Self::Sampler(own) | Self::InnerFold(own) => Some(own.class),
-            Self::FailedCandidates { .. } | Self::NoScore(_) => None,
+            Self::FailedCandidates { .. } | Self::NoScore(_) | Self::NoRule => None,
         }
     }
 }
@@ -35,6 +37,9 @@ impl fmt::Display for Fallback {
             Self::FailedCandidates { count, first_cause } => {
                 write!(f, "{count} candidates failed and were passed over: {first_cause}")
             }
+            Self::NoRule => f.write_str(
+                "the inner folds test one class at most, so no calibration or threshold was learnt",
+            ),
             Self::NoScore(metric) => {
                 write!(f, "no inner fold gives {}, so the first candidate was taken", metric.name())
             }

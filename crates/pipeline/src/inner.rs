@@ -1,7 +1,7 @@
 //! The inner folds of the training rows.
 
 use base::{Labelled, Matrix, Scale, Seed};
-use data::{Encoder, Training, folds};
+use data::{Encoder, Training};
 
 /// Rows to train on, and rows to judge that by.
 pub struct InnerFold {
@@ -19,19 +19,18 @@ pub struct Split {
 }
 
 impl InnerFold {
-    /// There may be fewer than `count`, if there are too few rows or groups.
+    /// There may be fewer than `count`, if there are too few rows, groups or times.
     pub fn all(training: &Training, count: usize) -> Vec<Self> {
-        let fold_of = training.assign_folds(count, training.seed.child("folds", 0));
         let rows = |places: Vec<usize>| places.into_iter().map(|own| training.rows[own]).collect();
-        let fold = |number: usize| {
-            let (train, test) = folds::split(&fold_of, number);
-            Self {
-                train: rows(train),
-                test: rows(test),
-                seed: training.seed.child("inner", number),
-            }
+        let fold = |(number, (train, test))| Self {
+            train: rows(train),
+            test: rows(test),
+            seed: training.seed.child("inner", number),
         };
-        (0..count)
+        let splits = training.splits(count, training.seed.child("folds", 0));
+        splits
+            .into_iter()
+            .enumerate()
             .map(fold)
             .filter(|fold| !fold.train.is_empty() && !fold.test.is_empty())
             .collect()

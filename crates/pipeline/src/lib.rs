@@ -1,4 +1,4 @@
-//! Tunes and fits a pipeline: encoding, then samplers, then a classifier.
+//! Tunes and fits a pipeline: encoding, samplers, a classifier, calibration and a decision.
 //!
 //! ```
 //! use pipeline::{Model, Pipeline, Registry, Seed, Stage, Training};
@@ -22,22 +22,26 @@
 //! A [`Pipeline`] is plain data. A [`Search`] lists its candidates, and a [`PipelineSet`] tunes and
 //! fits several searches at once.
 
+mod decision;
 mod fallback;
 mod grid;
 mod inner;
 mod model;
+mod model_file;
 mod registry;
 mod search;
 mod set;
 mod stages;
+mod suit;
 mod timing;
 mod tuning;
 
 pub use base::Seed;
 pub use data::Training;
+pub use decision::Rule;
 pub use fallback::Fallback;
 pub use model::Model;
-pub use records::{Pipeline, Stage, Tuning};
+pub use records::{Calibration, Decision, Pipeline, Stage, Tuning};
 pub use registry::{Foreign, Registry, Source};
 pub use search::{Branch, Candidate, Coverage, Search, StageError};
 pub use set::{PipelineSet, Tuned};
@@ -47,5 +51,6 @@ pub use timing::Stopwatch;
 /// Tunes one pipeline on the inner folds of the training rows, and fits its winner to all of them.
 pub fn fit(pipeline: &Pipeline, training: &Training, registry: &Registry) -> base::Result<Tuned> {
     let search = Search::new(pipeline, registry, training.seed)?;
+    search.check_data(training.dataset)?;
     PipelineSet::new(vec![search]).fit(training, &[0]).remove(0)
 }

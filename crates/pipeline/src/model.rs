@@ -1,10 +1,13 @@
 //! A fitted pipeline.
 
+use crate::decision::{Decider, Rule};
 use crate::stages::contain;
-use crate::{Registry, Search};
-use base::{Error, Matrix, Result, refuse};
+use crate::{Candidate, Registry, Search, model_file};
+use base::{Matrix, Result, refuse};
+use classifiers::saved::require;
 use classifiers::{Fitted, Prediction};
-use data::{Dataset, Encoder, Feature};
+use data::{Dataset, Encoder, Feature, NewRows, Source, Table};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// Takes rows as a [`Dataset`] holds them, and gives their classes. Samplers only shape the
@@ -19,10 +22,22 @@ pub struct Model {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Head {
     pipeline: String,
+    /// What tuning chose, for a reader.
+    parameters: String,
     features: Vec<Feature>,
+    /// The training file's own spellings of a missing value.
+    missing: Vec<String>,
     classes: Vec<String>,
     encoder: Encoder,
     classifier_name: String,
+    decider: Decider,
+}
+
+/// What a pipeline's stages have learnt.
+pub(crate) struct Parts {
+    pub encoder: Encoder,
+    pub classifier: Fitted,
+    pub decider: Decider,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,16 +49,20 @@ struct Saved {
 impl Model {
     pub(crate) fn new(
         search: &Search,
+        chosen: Candidate,
         dataset: &Dataset,
-        encoder: Encoder,
-        classifier: Fitted,
+        Parts { encoder, classifier, decider }: Parts,
     ) -> Self {
+        let parameters = [search.sampler_parameters(chosen), search.classifier_parameters(chosen)];
         let head = Head {
             pipeline: search.pipeline.label.clone(),
+            parameters: parameters.iter().filter(|own| !own.is_empty()).join("; "),
             features: dataset.features.clone(),
+            missing: dataset.missing.clone(),
             classes: dataset.classes.clone(),
             encoder,
             classifier_name: search.pipeline.classifier.name.clone(),
+            decider,
         };
         Self { head, classifier }
     }
@@ -62,6 +81,41 @@ impl Model {
         &self.head.classes
     }
 
+    /// How it chooses a class, unless by the highest score or by its classifier's own `decision`.
+    pub fn rule(&self) -> Option<&Rule> {
+        self.head.decider.rule()
+    }
+
+    /// Its pipeline, what tuning chose, and how it decides, on one line.
+    pub fn describe(&self) -> String {
+        let Head { pipeline, parameters, classes, .. } = &self.head;
+        let chosen = (!parameters.is_empty()).then(|| format!("tuning chose {parameters}"));
+        let rule = self.rule().map(|rule| format!("it answers {}", rule.describe(classes)));
+        [format!("{pipeline:?}")].into_iter().chain(chosen).chain(rule).join("; ")
+    }
+
+    /// How to read a file of new rows, given what the user says of it.
+    pub fn source(&self, given: Source) -> Source {
+        Source {
+            // The line with this name is the header.
+            target: self.head.features.first().map(|feature| feature.name.clone()),
+            missing: [&given.missing[..], &self.head.missing].concat(),
+            is_unlabelled: true,
+            ..given
+        }
+    }
+
+    /// Turns the tables of a [`source`](Self::source) into what [`predict`](Self::predict) takes.
+    pub fn reader(&self, source: Source) -> NewRows<'_> {
+        NewRows::new(&self.head.features, source)
+    }
+
+    /// Predicts every row of a table that has the model's columns, in any order.
+    pub fn predict_table(&self, table: &Table) -> Result<Prediction> {
+        let values = self.reader(self.source(Source::default())).values(table)?;
+        self.predict(&values, &values.all_rows())
+    }
+
     /// Predicts these rows of `values`, which has a column for each of [`Model::features`].
     pub fn predict(&self, values: &Matrix, rows: &[usize]) -> Result<Prediction> {
         let (given, wanted) = (values.columns(), self.head.features.len());
@@ -71,24 +125,33 @@ impl Model {
         if let Some(row) = rows.iter().find(|&&row| row >= values.rows()) {
             refuse!("there is no row {row} among {} rows", values.rows());
         }
-        contain("the model", || self.classifier.predict(&self.head.encoder.encode(values, rows)))
+        let x = self.head.encoder.encode(values, rows);
+        contain("the model", || Ok(self.head.decider.apply(self.classifier.predict(&x)?)))
     }
 
-    /// Fails for a classifier that cannot save its models, such as a Python one.
+    /// The text of its file. Fails for a classifier that cannot save its models, such as a Python one.
     pub fn to_json(&self) -> Result<String> {
         let saved = Saved { head: self.head.clone(), classifier: self.classifier.save()? };
-        serde_json::to_string(&saved).map_err(|cause| Error::Failed(cause.to_string()))
+        model_file::write(&saved)
+    }
+
+    /// Whether a file starts as a model's does.
+    pub fn is_model_file(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"{\"skewbench_model\":")
     }
 
     pub fn from_json(text: &str, registry: &Registry) -> Result<Self> {
-        let Saved { head, classifier } = serde_json::from_str(text)
-            .map_err(|cause| Error::Input(format!("not a saved model: {cause}")))?;
+        let Saved { head, classifier } = model_file::read(text)?;
         // Looking up a Python method would run its module.
         if head.classifier_name.contains(':') {
             refuse!("a model of the Python classifier `{}` cannot be loaded", head.classifier_name);
         }
         head.encoder.check(&head.features)?;
         let classifier = registry.classifier(&head.classifier_name)?.load(&classifier)?;
+        let shape = classifier.shape();
+        let fits = shape.classes == head.classes.len() && shape.columns == head.encoder.width();
+        require(fits, "its classifier does not suit its columns and classes")?;
+        head.decider.check(shape.classes)?;
         Ok(Self { head, classifier })
     }
 }

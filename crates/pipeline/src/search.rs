@@ -90,10 +90,16 @@ impl Search {
             .map_err(in_stage(0))?;
         let coverage = Coverage { points: grid::size(&budgeted), tried: points.len() };
         let branches = branches(points, &whole, &classifier.about).map_err(in_stage(last))?;
-        Ok(Self { pipeline: pipeline.clone(), samplers, classifier, branches, coverage })
+        let search = Self { pipeline: pipeline.clone(), samplers, classifier, branches, coverage };
+        search.check_rule().map_err(in_stage(last))?;
+        Ok(search)
     }
 
-    /// With one candidate there is no inner loop.
+    /// With one candidate, and no rule to learn, there is no inner loop.
+    pub fn has_inner_folds(&self) -> bool {
+        self.is_tuned() || self.pipeline.learns_rule()
+    }
+
     pub fn is_tuned(&self) -> bool {
         self.candidates().nth(1).is_some()
     }

@@ -1,11 +1,14 @@
 //! Tunes and fits pipelines. Those that begin alike do it together, and share the work.
 
+use crate::decision::Decider;
+use crate::model::Parts;
 use crate::stages::{self, Input, contain};
 use crate::tuning::{self, Choice};
 use crate::{Candidate, Fallback, Model, Search, Training, inner};
 use base::params::Settings;
 use base::progress::Task;
 use base::{Error, Result};
+use classifiers::Fit;
 use itertools::Itertools;
 use records::Pipeline;
 use samplers::Resampled;
@@ -88,14 +91,15 @@ impl PipelineSet {
         let task = Task::start("fitting", fits as usize);
         let members = members.iter().map(|&member| &self.members[member]).collect_vec();
         let choices =
-            task.step(fits as usize - members.len(), || tuning::choose(&members, training));
+            task.step(fits as usize - members.len(), || tuning::choose(&members, training, None));
         task.step(members.len(), || self.fit_choices(training, &members, choices))
     }
 
     /// Fits a candidate that is already chosen.
     pub fn refit(&self, training: &Training, member: usize, chosen: Candidate) -> Result<Tuned> {
-        let choice = Choice { chosen, ..Choice::default() };
-        self.fit_choices(training, &[&self.members[member]], vec![Ok(choice)]).remove(0)
+        let members = [&self.members[member]];
+        self.fit_choices(training, &members, tuning::choose(&members, training, Some(chosen)))
+            .remove(0)
     }
 
     fn fit_choices(
@@ -108,18 +112,31 @@ impl PipelineSet {
         let input = Input::new(&data, training.dataset.positive, training.seed);
         let counts_before = input.train.counts();
         let mut outputs: HashMap<_, Result<Option<Resampled>>> = HashMap::new();
-        let mut fit = |member: &Member, choice: Choice| {
+        let mut fitted = HashMap::new();
+        let mut fit = |member: &Member, mut choice: Choice| {
             let Member { search, work } = member;
             let branch = choice.chosen.branch;
             let samplers =
                 (member.first_stage(branch, &counts_before), work[branch].later_samplers);
-            let output = outputs.entry(samplers).or_insert_with(|| input.resample(search, branch));
+            let output =
+                outputs.entry(samplers.clone()).or_insert_with(|| input.resample(search, branch));
             let resampled = output.as_ref().map_err(Error::clone)?.as_ref();
             let settings = search.classifier_settings(choice.chosen);
             let fit = input.fit(resampled);
-            let classifier = contain("the classifier", || search.classifier.fit(settings, fit))?;
+            let fit_classifier = || {
+                let weights = stages::row_weights(search, &training.dataset.classes, fit.data)?;
+                let fit = Fit { weights: weights.as_deref(), ..fit };
+                contain("the classifier", || search.classifier.fit(settings, fit))
+            };
+            let stages = (samplers, work[branch].classifiers[choice.chosen.classifier]);
+            let classifier = fitted.entry(stages).or_insert_with(fit_classifier).clone()?;
+            let decider = match choice.decider.take() {
+                Some(decider) => decider,
+                None => Decider::learn(search, choice.chosen, training, &[])?,
+            };
+            let parts = Parts { encoder: encoder.clone(), classifier, decider };
             Ok(Tuned {
-                model: Model::new(search, training.dataset, encoder.clone(), classifier),
+                model: Model::new(search, choice.chosen, training.dataset, parts),
                 chosen: choice.chosen,
                 counts_before: counts_before.clone(),
                 counts_after: fit.data.class_counts(),
@@ -155,7 +172,12 @@ impl Member {
                 }
                 _ => {
                     let name = &search.classifier.about.name;
-                    branch.classifiers.iter().map(|own| number(format!("{name} {own:?}"))).collect()
+                    let weights = &search.pipeline.class_weights;
+                    branch
+                        .classifiers
+                        .iter()
+                        .map(|own| number(format!("{name} {own:?} {weights:?}")))
+                        .collect()
                 }
             };
             work.push(BranchWork {
@@ -178,7 +200,7 @@ impl Member {
 
     /// The training sets that tuning makes from classes of these sizes, over all inner folds.
     pub fn inner_sets(&self, counts: &[usize]) -> usize {
-        if !self.search.is_tuned() {
+        if !self.search.has_inner_folds() {
             return 0;
         }
         let work = |&branch: &usize| {

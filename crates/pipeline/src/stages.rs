@@ -81,6 +81,21 @@ pub fn run_after<'a>(
     Ok(output)
 }
 
+/// A weight per row of `data`, with a mean of one, if the pipeline gives its classes any.
+pub fn row_weights(
+    search: &Search,
+    classes: &[String],
+    data: &Labelled,
+) -> Result<Option<Vec<f64>>> {
+    let named = &search.pipeline.class_weights;
+    if named.is_empty() {
+        return Ok(None);
+    }
+    let by_class = data::by_class(classes, named, 1.0)?;
+    let mean = data.y.iter().map(|&class| by_class[class]).sum::<f64>() / data.y.len() as f64;
+    Ok(Some(data.y.iter().map(|&class| by_class[class] / mean).collect()))
+}
+
 pub fn fallbacks(resampled: Option<&Resampled>) -> &[Fallback] {
     resampled.map_or(&[], |resampled| &resampled.fallbacks)
 }

@@ -14,6 +14,8 @@ pub enum Design {
     GroupFolds { overlap: f64 },
     /// The same folds in every repeat.
     FixedFolds,
+    /// Each fold tests a period, and learns from those before it. They are the same in every repeat.
+    TimeFolds,
     /// One training set and one test set, which a jackknife cuts into `blocks`.
     HoldOut { blocks: usize },
 }
@@ -22,13 +24,18 @@ impl Design {
     pub fn is_hold_out(self) -> bool {
         matches!(self, Self::HoldOut { .. })
     }
+
+    /// Whether a fold's training rows are the other folds' test rows.
+    pub fn is_rotation(self) -> bool {
+        !matches!(self, Self::HoldOut { .. } | Self::TimeFolds)
+    }
 }
 
 impl DatasetInfo {
     /// How alike the splits of two repeats are, as Cramér's V²: from 0 to 1 for the same split.
     pub fn overlap(&self) -> f64 {
         match self.design {
-            Design::FixedFolds | Design::HoldOut { .. } => 1.0,
+            Design::FixedFolds | Design::TimeFolds | Design::HoldOut { .. } => 1.0,
             Design::GroupFolds { overlap } => overlap.clamp(0.0, 1.0),
             Design::RandomFolds => {
                 // Where classes weigh the same, the rows of the rarest carry most of the variance.

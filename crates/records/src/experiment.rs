@@ -3,7 +3,7 @@
 use crate::{Claim, Design, Pipeline, PlotKind, TableKind, View};
 use base::{Scale, Seed};
 use itertools::{Itertools, iproduct};
-use metrics::{FoldResult, Metric};
+use metrics::{FoldResult, Metric, Stakes};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,15 +46,15 @@ pub enum Scoring {
 }
 
 impl Scoring {
-    pub fn score(
+    pub fn score<'a>(
         self,
         folds: &[&FoldResult],
         metric: Metric,
-        positive: Option<usize>,
+        stakes: impl Into<Stakes<'a>>,
     ) -> Option<f64> {
         match self {
-            Self::Pooled => FoldResult::pooled(folds, metric, positive),
-            Self::PerFold => FoldResult::averaged(folds, metric, positive),
+            Self::Pooled => FoldResult::pooled(folds, metric, stakes),
+            Self::PerFold => FoldResult::averaged(folds, metric, stakes),
         }
     }
 }
@@ -126,6 +126,8 @@ pub struct DatasetInfo {
     pub class_counts: Vec<usize>,
     /// With two classes, the position of the positive one.
     pub positive: Option<usize>,
+    /// A row per true class and a column per predicted one.
+    pub costs: Option<Vec<Vec<f64>>>,
     /// Outer folds, which a column of the data may fix. A hold-out has one.
     pub folds: usize,
     #[serde(default)]
@@ -134,7 +136,18 @@ pub struct DatasetInfo {
     pub file: Option<toml::Table>,
 }
 
+impl DatasetInfo {
+    pub fn stakes(&self) -> Stakes<'_> {
+        Stakes { positive: self.positive, costs: self.costs.as_deref() }
+    }
+}
+
 impl Experiment {
+    /// Whether a plot needs the histograms of the class scores.
+    pub fn has_curves(&self) -> bool {
+        self.plots.iter().any(|plot| plot.kind.is_curve())
+    }
+
     pub fn root_seed(&self) -> Seed {
         Seed(self.seed as u64)
     }

@@ -137,8 +137,7 @@ impl Crossed {
                 budget: self.tuning.budget.min(classifier.budget.unwrap_or(usize::MAX)),
                 budgets_classifier: false,
             },
-            samplers: samplers(sampler),
-            classifier: stage,
+            ..Pipeline::new(samplers(sampler), stage)
         }
     }
 }

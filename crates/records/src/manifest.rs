@@ -2,7 +2,7 @@
 
 use crate::scene::Scene;
 use crate::sheets::{self, FoldRow, Links, Repeat};
-use crate::{Experiment, Pipeline, Scoring, SeriesId, format1};
+use crate::{DatasetInfo, Experiment, Pipeline, Scoring, SeriesId, format1};
 use base::{Error, Result, files, refuse};
 use metrics::Metric;
 use serde::{Deserialize, Serialize};
@@ -190,8 +190,18 @@ impl Manifest {
             experiment.pipelines.len(),
             experiment.noise.levels.len(),
         ];
+        let has_whole_costs = |dataset: &DatasetInfo| {
+            let classes = dataset.classes.len();
+            let is_square = |rows: &Vec<Vec<f64>>| {
+                rows.len() == classes && rows.iter().all(|row| row.len() == classes)
+            };
+            dataset.costs.as_ref().is_none_or(is_square)
+        };
         !lengths.contains(&0)
-            && experiment.datasets.iter().all(|dataset| dataset.folds > 0)
+            && experiment
+                .datasets
+                .iter()
+                .all(|dataset| dataset.folds > 0 && has_whole_costs(dataset))
             && [sheets::SCORES, sheets::FOLDS, sheets::RECALLS].into_iter().all(lists)
     }
 
@@ -248,7 +258,8 @@ impl Run {
         let fits = |run: &Run| {
             let Experiment { seed, scale, validation, noise, datasets, pipelines, .. } =
                 run.experiment.clone();
-            let data = datasets.into_iter().map(|own| (own.name, own.checksum, own.folds));
+            let data =
+                datasets.into_iter().map(|own| (own.name, own.checksum, own.folds, own.costs));
             (seed, scale, validation, noise, Vec::from_iter(data), pipelines)
         };
         let is_same_code = self.methods.is_empty() || self.methods == other.methods;

@@ -1,6 +1,6 @@
 //! What is kept of a finished cell.
 
-use metrics::FoldResult;
+use metrics::{FoldResult, Histogram};
 use serde::{Deserialize, Serialize};
 
 /// One pipeline on one outer fold.
@@ -13,6 +13,9 @@ pub struct Outcome {
     /// For a hold-out, the same with each block of the test rows left out in turn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub without_block: Vec<FoldResult>,
+    /// Of the positive class's scores; with more classes, of each one's if a plot needs them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub histograms: Vec<Histogram>,
     /// Training rows per class, around resampling.
     pub before: Vec<usize>,
     pub after: Vec<usize>,

@@ -3,7 +3,7 @@
 use crate::Scoring;
 use base::Scale;
 use base::params::Value;
-use metrics::Metric;
+use metrics::{FoldResult, Metric, Stakes};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ pub struct Stage {
     pub grid: Grid,
 }
 
-/// Encoding, then samplers in turn, then a classifier.
+/// Encoding, samplers in turn, a classifier, calibration and a decision.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pipeline {
     pub label: String,
@@ -35,6 +35,32 @@ pub struct Pipeline {
     pub tuning: Tuning,
     pub samplers: Vec<Stage>,
     pub classifier: Stage,
+    /// By class name; the others weigh 1.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub class_weights: BTreeMap<String, f64>,
+    pub calibration: Option<Calibration>,
+    /// Without one, the classifier chooses: by the highest score, or by its own `decision`.
+    pub decision: Option<Decision>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Calibration {
+    Sigmoid,
+    Isotonic,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    /// The threshold that serves the tuning metric best.
+    Tuned,
+    /// The least expected cost.
+    Cost,
+    /// Of two classes, the positive one from this score on.
+    Threshold(f64),
+    /// By class name: the highest score divided by its threshold. The others share what is left of 1.
+    Thresholds(BTreeMap<String, f64>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -103,6 +129,9 @@ impl Pipeline {
             tuning: Tuning::default(),
             samplers,
             classifier,
+            class_weights: BTreeMap::new(),
+            calibration: None,
+            decision: None,
         }
     }
 
@@ -112,6 +141,39 @@ impl Pipeline {
 
     pub fn is_tuned(&self) -> bool {
         self.stages().any(Stage::is_tuned)
+    }
+
+    /// Whether anything comes after the classifier.
+    pub fn has_rule(&self) -> bool {
+        self.calibration.is_some() || self.decision.is_some()
+    }
+
+    /// Whether that is learnt from out-of-fold scores.
+    pub fn learns_rule(&self) -> bool {
+        self.calibration.is_some() || self.decision == Some(Decision::Tuned)
+    }
+
+    /// Whether the tuning metric chooses anything.
+    pub fn is_guided(&self) -> bool {
+        self.is_tuned() || self.decision == Some(Decision::Tuned)
+    }
+
+    /// Whether the costs change what is fitted.
+    pub fn uses_costs(&self) -> bool {
+        self.decision == Some(Decision::Cost)
+            || (self.is_guided() && self.tuning.metric == Metric::Cost)
+    }
+
+    /// The tuning metric over inner folds, with the sign that makes higher better.
+    pub fn merit(&self, folds: &[&FoldResult], stakes: Stakes) -> Option<f64> {
+        let metric = self.tuning.metric;
+        let score = self.scoring.score(folds, metric, stakes)?;
+        Some(if metric.lower_is_better() { -score } else { score })
+    }
+
+    /// Whether it is its classifier and no more.
+    pub fn is_bare(&self) -> bool {
+        self.samplers.is_empty() && self.class_weights.is_empty() && !self.has_rule()
     }
 
     /// Whether a larger budget could change what is tried.
@@ -125,7 +187,7 @@ impl Pipeline {
         let is_only = |name: &str, plain: &str| {
             self.classifier.grid.get(name).is_none_or(|values| *values == [plain.into()])
         };
-        self.samplers.is_empty() && is_only("class_weight", "none") && is_only("decision", "plain")
+        self.is_bare() && is_only("class_weight", "none") && is_only("decision", "plain")
     }
 
     /// What the sheets write before the parameters of the sampler at `position`: `enn.`, or nothing

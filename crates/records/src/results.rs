@@ -3,7 +3,7 @@
 use crate::sheets::{Reader, Repeat, SEPARATOR, Scores};
 use crate::{DatasetInfo, Design, Experiment, Pooled, Run, Scoring, SeriesId};
 use base::Result;
-use metrics::{ConfusionMatrix, Metric};
+use metrics::{ConfusionMatrix, Histogram, Metric};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
@@ -20,6 +20,8 @@ pub struct Series {
     pub paired_scores: BTreeMap<Metric, Vec<f64>>,
     /// Per repeat, all its folds together.
     pub pooled: Vec<Pooled>,
+    /// Over all repeats, if a plot needs them.
+    pub histograms: Vec<Histogram>,
     /// A class that one fold held whole, so that it was tested without being trained on.
     pub untrained_class: Option<usize>,
     pub folds: usize,
@@ -64,12 +66,13 @@ impl Series {
     fn new(experiment: &Experiment, id: SeriesId, repeats: &[Repeat]) -> Self {
         let dataset = &experiment.datasets[id.dataset];
         let scoring = experiment.pipelines[id.pipeline].scoring;
-        let mut series = Self::default();
+        let histograms = Histogram::pool(repeats.iter().flat_map(|repeat| &repeat.histograms));
+        let mut series = Self { histograms, ..Self::default() };
         for repeat in repeats {
             series.tally(repeat);
             let folds: Vec<_> = repeat.folds.iter().map(|fold| fold.confusion.clone()).collect();
             let pooled = Pooled::new(&folds, dataset.classes.len());
-            if !dataset.design.is_hold_out() && !repeat.has_failed() {
+            if dataset.design.is_rotation() && !repeat.has_failed() {
                 series.untrained_class = series.untrained_class.or(pooled.confined_class(&folds));
             }
             series.pooled.push(pooled);
@@ -120,7 +123,7 @@ fn pseudo_values(
         let mean = without.iter().sum::<f64>() / blocks as f64;
         return without.iter().map(|score| (blocks - 1) as f64 * (mean - score)).collect();
     }
-    let of_pooled = ConfusionMatrix::pseudo_values(folds, metric, dataset.positive);
+    let of_pooled = ConfusionMatrix::pseudo_values(folds, metric, dataset.stakes());
     let own = || repeat.folds.iter().map(|row| score_or_gap(&row.scores)).collect();
     of_pooled.filter(|_| scoring == Scoring::Pooled).unwrap_or_else(own)
 }

@@ -33,6 +33,21 @@ pub enum PlotKind {
     NoisyClasses,
     /// Each pipeline's score with its interval, a panel per data set.
     Intervals,
+    PrecisionRecall,
+    Roc,
+    /// The share of a class against its score.
+    Reliability,
+    /// The cost at each threshold.
+    Cost,
+    /// The best pipeline's confusion matrix.
+    Confusion,
+}
+
+impl PlotKind {
+    /// Whether it is drawn from class scores.
+    pub fn is_curve(self) -> bool {
+        matches!(self, Self::PrecisionRecall | Self::Roc | Self::Reliability | Self::Cost)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

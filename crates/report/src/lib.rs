@@ -26,6 +26,7 @@ mod text;
 
 pub use illustration::{Ball, Fate, PanelSpec, Trace, Turn};
 pub use names::may_draw;
+pub use page::winner;
 pub use protocol::protocol;
 pub use slice::Slice;
 pub use table::Style;
@@ -58,13 +59,23 @@ pub fn render_run(folder: &Path, results: &Results, style: Style) -> Result<Stri
     let headline = page::Headline::new(results);
     let findings = headline.findings();
     let judgements = claims::judge(results);
-    let page = page::of_run(&headline, &judgements, &findings, &sheets, &figures)?;
+    let recommendation = page::Recommendation::new(results);
+    let opening = page::Opening {
+        judgements: &judgements,
+        recommendation: recommendation.as_ref(),
+        findings: &findings,
+    };
+    let page = page::of_run(&headline, &opening, &sheets, &figures)?;
     write_all(folder, &sheets, &figures, &page)?;
     files::write(&folder.join(PAIRS), table::pairs_of_run(&headline.selection))?;
     let mut summary = format!("{main_table}\n{}\n", text::wrap(&findings[0].sentences.join(" ")));
     for judgement in judgements {
         let line = format!("Claim: {} Verdict: it {}.", judgement.claim.says, judgement.verdict());
         summary += &format!("{}\n", text::wrap(&line));
+    }
+    if let Some(page::Recommendation { sentences, command }) = recommendation {
+        summary +=
+            &format!("\n{}\n  {}\n", text::wrap(&sentences.join(" ")), text::one_line(&command));
     }
     Ok(summary)
 }
@@ -112,6 +123,7 @@ fn write_all(folder: &Path, sheets: &[Sheet], figures: &[Figure], page: &str) ->
     figures.par_iter().try_for_each(|figure| {
         let path = |extension: &str| folder.join(format!("plots/{}.{extension}", figure.name));
         files::write(&path("svg"), figure.svg()?)?;
+        figure.data.iter().try_for_each(|data| files::write(&path("csv"), data))?;
         files::write(&path("png"), figure.png()?)
     })
 }

@@ -27,7 +27,7 @@ pub fn protocol(run: &Run, pipelines: &[usize]) -> String {
 }
 
 fn tuning(all: &[&Pipeline]) -> String {
-    let tuned = all.iter().copied().filter(|own| own.is_tuned()).collect_vec();
+    let tuned = all.iter().copied().filter(|own| own.is_guided()).collect_vec();
     let Some(first) = tuned.first() else { return String::new() };
     let metric = first.tuning.metric;
     let mut text = format!(", tuned on {}", metric.title());
@@ -91,6 +91,9 @@ fn validation(experiment: &Experiment) -> String {
     }
     if folded().any(|dataset| matches!(dataset.design, Design::GroupFolds { .. })) {
         text += " by group";
+    }
+    if folded().any(|dataset| dataset.design == Design::TimeFolds) {
+        text += " forward in time";
     }
     if experiment.has_hold_out() {
         text += " or a hold-out";

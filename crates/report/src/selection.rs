@@ -45,8 +45,11 @@ impl<'a> Selection<'a> {
 
     /// The place in a lineup of the pipeline to compare with the others.
     pub fn reference(&self, lineup: &Lineup) -> usize {
-        let named = self.reference.as_ref().and_then(|label| lineup.find(self.experiment(), label));
-        named.or(lineup.ranked.first().copied()).unwrap_or(0)
+        self.named_reference(lineup).or(lineup.ranked.first().copied()).unwrap_or(0)
+    }
+
+    pub fn named_reference(&self, lineup: &Lineup) -> Option<usize> {
+        self.reference.as_ref().and_then(|label| lineup.find(self.experiment(), label))
     }
 
     /// What captions call it.

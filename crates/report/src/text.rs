@@ -19,6 +19,8 @@ impl Units {
     pub fn of(metric: Metric) -> Self {
         if metric.in_percent() {
             Self { factor: 100.0, decimals: 2 }
+        } else if metric == Metric::Cost {
+            Self::RAW
         } else {
             Self { factor: 1.0, decimals: 3 }
         }

@@ -1,6 +1,8 @@
 //! The command line.
 
-use crate::commands::{compare, init, list, prune, report, resample, run, slurm, verify};
+use crate::commands::{
+    compare, fit, init, list, predict, prune, report, resample, run, slurm, verify,
+};
 use crate::{Registry, RunOptions, note};
 use base::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -37,6 +39,10 @@ enum Command {
     List(list::Arguments),
     /// Print an experiment file: a shipped one, or a starter for a data file
     Init(init::Arguments),
+    /// Fit the winner of an experiment, or any of its pipelines, to all rows, and save the model
+    Fit(fit::Arguments),
+    /// Score the rows of a data file with a saved model
+    Predict(predict::Arguments),
     /// Resample one data file
     Resample(resample::Arguments),
     /// Run the statistics on a table with a row per data set and a column per method
@@ -74,6 +80,8 @@ fn dispatch(arguments: Arguments, registry: &Registry) -> Result<()> {
     match arguments.command {
         Some(Command::List(arguments)) => list::run(arguments, registry),
         Some(Command::Init(arguments)) => init::run(arguments),
+        Some(Command::Fit(arguments)) => fit::run(arguments, registry),
+        Some(Command::Predict(arguments)) => predict::run(arguments, registry),
         Some(Command::Resample(arguments)) => resample::run(arguments, registry),
         Some(Command::Compare(arguments)) => compare::run(arguments),
         Some(Command::Report(arguments)) => report::run(arguments, registry),

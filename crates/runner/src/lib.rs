@@ -35,6 +35,7 @@ mod shipped;
 
 pub use base::{Error, Result};
 pub use cli::{main, run_arguments};
+pub use commands::fit::fit_model;
 pub use commands::options::RunOptions;
 pub use commands::run::run_experiment;
 pub use commands::session::Finished;

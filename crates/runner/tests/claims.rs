@@ -74,9 +74,13 @@ fn each_kind_finds_what_is_true_and_nothing_that_chance_gives() {
 
 #[test]
 fn a_starved_search_judges_nothing() {
-    let tuned = r#"{ label = "tuned", sampler = { name = "smote", k = [1, 3] }, classifier = "knn" },"#;
+    let tuned =
+        r#"{ label = "tuned", sampler = { name = "smote", k = [1, 3] }, classifier = "knn" },"#;
     let text = EXPERIMENT.replace("pipelines = [", &format!("pipelines = [\n{tuned}"));
-    let desk = Desk::with(&[("e.toml", &(text + &claim("kind = 'beats'; of = ['tuned']; against = ['many']")))]);
+    let desk = Desk::with(&[(
+        "e.toml",
+        &(text + &claim("kind = 'beats'; of = ['tuned']; against = ['many']")),
+    )]);
     desk.run("e.toml --quick --dataset wine --dataset zoo");
     assert_eq!(verdicts(&desk, "results/e-quick-dataset-wine-dataset-zoo"), [Verdict::NotJudged]);
 }

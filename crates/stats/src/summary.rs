@@ -8,9 +8,7 @@ pub fn mean(values: &[f64]) -> f64 {
 /// # Panics
 /// If there are no values.
 pub fn median(values: &[f64]) -> f64 {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+    base::math::median(&mut values.to_vec())
 }
 
 pub(crate) fn squares_about_mean(values: &[f64]) -> f64 {

@@ -17,6 +17,7 @@ base::parameters! {
 impl Classifier for Logistic {
     const NAME: &'static str = "logistic";
     const TITLE: &'static str = "Logistic";
+    const HAS_MARGINS: bool = true;
     const REFERENCE: Option<Reference> = Some(Reference::book(
         "T. Hastie and R. Tibshirani and J. Friedman",
         "The Elements of Statistical Learning",

@@ -28,6 +28,7 @@ const CACHE_BYTES: usize = 256 << 20;
 impl Classifier for Svm {
     const NAME: &'static str = "svm";
     const TITLE: &'static str = "SVM";
+    const HAS_MARGINS: bool = true;
     const REFERENCE: Option<Reference> = Some(
         Reference::article(
             "C. Cortes and V. Vapnik",

@@ -1,7 +1,7 @@
 //! What a file says of itself. Delimited text says nothing.
 
 /// What a file says about its own columns.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Declared {
     /// KEEL's first output.
     pub target: Option<String>,

@@ -10,20 +10,47 @@ const SAMPLE_BYTES: usize = 1 << 18;
 const SAMPLE_LINES: usize = 100;
 
 pub fn read(text: &str, delimiter: Option<char>) -> Result<Contents> {
-    let delimiter = match delimiter {
-        Some(delimiter) if delimiter.is_ascii() => delimiter as u8,
+    read_from(text, choose_delimiter(text, delimiter)?, 1)
+}
+
+pub fn choose_delimiter(text: &str, given: Option<char>) -> Result<u8> {
+    match given {
+        Some(delimiter) if delimiter.is_ascii() => Ok(delimiter as u8),
         Some(delimiter) => refuse!("`delimiter` must be an ASCII character, not `{delimiter}`"),
-        None => find_delimiter(text),
-    };
+        None => Ok(find_delimiter(text)),
+    }
+}
+
+/// For text that starts at this `line` of its file.
+pub fn read_from(text: &str, delimiter: u8, line: usize) -> Result<Contents> {
     let mut contents = match delimiter {
-        b' ' => Contents::new(read_aligned(text)?, Header::Optional),
+        b' ' => Contents::new(read_aligned(text, line)?, Header::Optional),
         _ => {
             let text = without_padding_before_quotes(text, delimiter.into());
-            Contents::new(read_grid(&text, delimiter)?, Header::Search)
+            Contents::new(read_grid(&text, delimiter, line)?, Header::Search)
         }
     };
     contents.layout.delimiter = Some(delimiter);
     Ok(contents)
+}
+
+/// Where the last row starts, which may be cut short.
+pub fn last_row(text: &str, delimiter: u8) -> usize {
+    let mut reader = reader(text, delimiter);
+    let mut record = csv::ByteRecord::new();
+    let mut start = 0;
+    while reader.read_byte_record(&mut record).unwrap_or(false) {
+        start = record.position().map_or(start, |position| position.byte() as usize);
+    }
+    start
+}
+
+fn line_end(text: &str) -> u8 {
+    if text.contains('\n') { b'\n' } else { b'\r' }
+}
+
+pub fn line_ends(text: &str) -> usize {
+    memchr::memchr_iter(line_end(text), text.as_bytes()).count()
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
@@ -78,14 +105,14 @@ fn single_spaced(text: &str) -> String {
     spaced
 }
 
-fn read_aligned(text: &str) -> Result<Grid> {
+fn read_aligned(text: &str, line: usize) -> Result<Grid> {
     let is_even = |grid: &Grid| (0..grid.rows()).map(|row| grid.width(row)).all_equal();
-    let grid = read_grid(&single_spaced(text), b' ')?;
+    let grid = read_grid(&single_spaced(text), b' ', line)?;
     if is_even(&grid) {
         return Ok(grid);
     }
     // A program that writes one space between cells writes two around an empty one.
-    Ok(read_grid(text, b' ').ok().filter(is_even).unwrap_or(grid))
+    Ok(read_grid(text, b' ', line).ok().filter(is_even).unwrap_or(grid))
 }
 
 /// Drops the spaces in `, "a, b"`, which would hide the quotes from the CSV reader.
@@ -105,16 +132,15 @@ fn without_padding_before_quotes(text: &str, delimiter: char) -> Cow<'_, str> {
         .into()
 }
 
-fn read_grid(text: &str, delimiter: u8) -> Result<Grid> {
+fn read_grid(text: &str, delimiter: u8, mut line: usize) -> Result<Grid> {
     let bytes = text.as_bytes();
-    let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
+    let line_end = line_end(text);
     let count = |wanted: u8, bytes: &[u8]| memchr::memchr_iter(wanted, bytes).count();
     let mut reader = reader(text, delimiter);
     let mut record = csv::StringRecord::new();
     let lines = count(line_end, bytes) + 1;
     let delimiters = count(delimiter, bytes);
     let mut grid = Grid::with_capacity(bytes.len(), lines + delimiters, lines)?;
-    let mut line = 1;
     let mut counted = 0;
     while reader.read_record(&mut record).map_err(|cause| Error::Input(cause.to_string()))? {
         // The reader's own positions fall before any blank lines that it skipped.

@@ -29,6 +29,9 @@ pub fn find(grid: &Grid, header: Header, source: &Source) -> Result<Option<usize
             None => refuse!("`header` is {line}, but that line is blank or past the end"),
             row => Ok(row),
         },
+        None if source.is_unlabelled && (0..grid.rows()).all(|row| grid.width(row) < 2) => {
+            Ok(Some(0))
+        }
         None => {
             Ok(search(grid, header, source.target.as_deref())?.map(|row| lowest_tier(grid, row)))
         }

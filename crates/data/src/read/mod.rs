@@ -1,6 +1,7 @@
 //! Any supported file as named columns of text. The format is told from the content.
 
 mod arff;
+mod batches;
 mod declared;
 mod delimited;
 mod grid;
@@ -17,6 +18,7 @@ pub(crate) use workbook::is_code;
 
 use crate::{Layout, Source};
 use base::{Error, Result, limits, memory, refuse, unknown};
+use encoding_rs::Encoding;
 use grid::Grid;
 use header::Header;
 use itertools::Itertools;
@@ -44,6 +46,15 @@ pub struct Table {
     pub names: Vec<String>,
     pub layout: Layout,
     pub(crate) declared: Declared,
+    appended: Option<Box<Appended>>,
+}
+
+/// The rows of a `test` file, which follow a table's own.
+struct Appended {
+    table: Table,
+    file: String,
+    /// For each of the first table's columns. Only one that is ignored may be absent.
+    columns: Vec<Option<usize>>,
 }
 
 /// What a format's reader makes of a file.
@@ -90,15 +101,29 @@ impl Contents {
             return arff::read(&text);
         }
         let mut contents = delimited::read(&text, source.delimiter)?;
-        contents.layout.byte_order_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
+        contents.layout.byte_order_mark = Encoding::for_bom(bytes).is_some();
         Ok(contents)
     }
 }
 
 impl Table {
-    /// Reads `source.path`. Errors name the file.
+    /// Reads `source.path`, and then the rows of `source.test`. Errors name the file.
     pub fn read(source: &Source) -> Result<Self> {
-        let path = &source.path;
+        let mut table = Self::read_one(&source.path, source)?;
+        if let Some(path) = &source.test {
+            let test = Self::read_one(path, source)?;
+            let position = |name: &String| match test.column(name) {
+                Err(_) if source.ignore.iter().any(|ignored| same_name(ignored, name)) => Ok(None),
+                found => found.map(Some).map_err(|error| error.at(path.display())),
+            };
+            let columns = table.names.iter().map(position).try_collect()?;
+            let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            table.appended = Some(Box::new(Appended { table: test, file, columns }));
+        }
+        Ok(table)
+    }
+
+    fn read_one(path: &PathBuf, source: &Source) -> Result<Self> {
         let table = if path.is_dir() {
             let parts = read_files(&parquet::parts(path)?, path)?;
             parquet::read(parts, &source.ignore).and_then(|contents| Self::new(contents, source))
@@ -123,6 +148,10 @@ impl Table {
             refuse!("it holds no table");
         }
         let shape = Shape::new(&grid, header::find(&grid, header, source)?, layout)?;
+        if shape.places.len() < 2 && !source.is_unlabelled {
+            let advice = layout.delimiter.map_or("", |_| "; if the file has more, set `delimiter`");
+            refuse!("there is only one column{advice}");
+        }
         let names = shape.names(&grid)?;
         let mut table = Self {
             grid,
@@ -132,9 +161,24 @@ impl Table {
             names,
             layout,
             declared: Declared::default(),
+            appended: None,
         };
         table.declared = table.declare(&columns, target);
         Ok(table)
+    }
+
+    /// Later rows of the same text file.
+    fn continued(&self, grid: Grid) -> Result<Self> {
+        Ok(Self {
+            shape: self.shape.continued(&grid)?,
+            grid,
+            line_word: self.line_word,
+            number_formats: Vec::new(),
+            names: self.names.clone(),
+            layout: self.layout,
+            declared: self.declared.clone(),
+            appended: None,
+        })
     }
 
     /// Takes what the file says of the grid's columns over to the table's.
@@ -154,15 +198,34 @@ impl Table {
     }
 
     pub fn rows(&self) -> usize {
-        self.shape.rows
+        self.shape.rows + self.appended.as_ref().map_or(0, |own| own.table.rows())
+    }
+
+    pub(crate) fn first_appended_row(&self) -> Option<usize> {
+        self.appended.as_ref().map(|_| self.shape.rows)
+    }
+
+    /// The grid that holds a cell, with its row and column there.
+    #[inline]
+    fn locate(&self, row: usize, column: usize) -> (&Grid, usize, usize) {
+        let (table, row, column) = match &self.appended {
+            Some(own) if row >= self.shape.rows => {
+                (&own.table, row - self.shape.rows, own.columns[column])
+            }
+            _ => (self, row, Some(column)),
+        };
+        // Past the end of its row, a cell is empty.
+        let place = column.map_or(usize::MAX, |column| table.shape.places[column]);
+        (&table.grid, table.shape.first_row + row, place)
     }
 
     /// Without padding. A spreadsheet's error, such as `#N/A`, is empty.
     #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        match self.storage(row, column).kind {
+        let (grid, row, place) = self.locate(row, column);
+        match grid.storage(row, place).kind {
             CellType::Error => "",
-            _ => self.grid.cell(self.shape.first_row + row, self.shape.places[column]),
+            _ => grid.cell(row, place),
         }
     }
 
@@ -175,12 +238,14 @@ impl Table {
     /// As it was written.
     #[inline]
     pub(crate) fn raw(&self, row: usize, column: usize) -> &str {
-        self.grid.raw(self.shape.first_row + row, self.shape.places[column])
+        let (grid, row, place) = self.locate(row, column);
+        grid.raw(row, place)
     }
 
     #[inline]
     pub(crate) fn storage(&self, row: usize, column: usize) -> Storage {
-        self.grid.storage(self.shape.first_row + row, self.shape.places[column])
+        let (grid, row, place) = self.locate(row, column);
+        grid.storage(row, place)
     }
 
     /// Empty unless the file is a workbook.
@@ -195,8 +260,14 @@ impl Table {
 
     /// A cell's place in the file, for a message.
     pub fn place(&self, row: usize, column: usize) -> String {
-        let line = self.grid.line(self.shape.first_row + row);
-        format!("{} {line}, column `{}`", self.line_word, excerpt(&self.names[column]))
+        let (grid, own_row, _) = self.locate(row, column);
+        let line = match &self.appended {
+            Some(test) if row >= self.shape.rows => {
+                format!("its test file {}, {}", test.file, test.table.line_word)
+            }
+            _ => self.line_word.to_owned(),
+        };
+        format!("{line} {}, column `{}`", grid.line(own_row), excerpt(&self.names[column]))
     }
 
     /// The column of this name, or failing that the only one with it in another letter case.
@@ -222,26 +293,36 @@ fn read_files(paths: &[PathBuf], whole: &Path) -> Result<Vec<Vec<u8>>> {
     paths.iter().map(read).collect()
 }
 
-fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
+fn encoding(label: Option<&str>) -> Result<&'static Encoding> {
     let label = label.unwrap_or("utf-8");
-    let Some(encoding) = encoding_rs::Encoding::for_label(label.as_bytes()) else {
+    let Some(encoding) = Encoding::for_label(label.as_bytes()) else {
         refuse!("unknown `encoding` `{label}`; examples are utf-8, windows-1252 and shift_jis");
     };
-    let (text, encoding, malformed) = encoding.decode(bytes);
-    if malformed {
-        let line =
-            1 + text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
-        refuse!(
-            "line {line} is not {} text; save the file as UTF-8, or set `encoding`, for example to \"windows-1252\"",
-            encoding.name()
-        );
-    }
-    Ok(text)
+    Ok(encoding)
+}
+
+fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
+    let (text, encoding, is_malformed) = encoding(label)?.decode(bytes);
+    if is_malformed { Err(not_text(&text, 1, encoding)) } else { Ok(text) }
+}
+
+/// For `text` from `first_line` on, in which something could not be decoded.
+fn not_text(text: &str, first_line: usize, encoding: &'static Encoding) -> Error {
+    let sound = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+    Error::Input(format!(
+        "line {} is not {} text; save the file as UTF-8, or set `encoding`, for example to \"windows-1252\"",
+        first_line + sound.count(),
+        encoding.name()
+    ))
 }
 
 /// Whether two names are the same but for padding, letter case and how accents are stored.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    a.trim().nfkc().flat_map(char::to_lowercase).eq(b.trim().nfkc().flat_map(char::to_lowercase))
+    folded(a).eq(folded(b))
+}
+
+pub(crate) fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.trim().nfkc().flat_map(char::to_lowercase)
 }
 
 /// The start of a user's text, fit for one line of a message.

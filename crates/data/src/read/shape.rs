@@ -7,12 +7,15 @@ use base::{Result, limits, refuse};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
+#[derive(Clone)]
 pub struct Shape {
     pub first_row: usize,
     pub rows: usize,
     /// Per column, its place in the grid. Columns with neither name nor values are left out.
     pub places: Vec<usize>,
     pub headings: Vec<String>,
+    /// That of the headings, or else of the first row.
+    top_line: usize,
 }
 
 impl Shape {
@@ -41,26 +44,41 @@ impl Shape {
             !heading(place).is_empty() || body().any(|row| !grid.cell(row, place).is_empty())
         };
         let places: Vec<usize> = (0..width).filter(is_used).collect();
-        let needed = places.last().map_or(0, |last| last + 1);
+        limits::check_shape(body().len(), places.len())?;
+        let headings = places.iter().map(|&place| heading(place)).collect();
+        let shape =
+            Self { first_row, rows: body().len(), places, headings, top_line: grid.line(top) };
+        if is_delimited {
+            shape.check_rows(grid)?;
+        }
+        Ok(shape)
+    }
+
+    /// For a grid of later rows alone.
+    pub fn continued(&self, grid: &Grid) -> Result<Self> {
+        let shape = Self { first_row: 0, rows: grid.rows(), ..self.clone() };
+        shape.check_rows(grid)?;
+        Ok(shape)
+    }
+
+    /// Each row must reach the last column, and hold nothing outside the columns.
+    fn check_rows(&self, grid: &Grid) -> Result<()> {
+        let needed = self.places.last().map_or(0, |last| last + 1);
+        let unused =
+            (0..needed).filter(|place| self.places.binary_search(place).is_err()).collect_vec();
         let misfits = |&row: &usize| {
-            grid.width(row) < needed
-                || (width..grid.width(row)).any(|place| !grid.cell(row, place).is_empty())
+            let mut outside = unused.iter().copied().chain(needed..grid.width(row));
+            grid.width(row) < needed || outside.any(|place| !grid.cell(row, place).is_empty())
         };
-        if is_delimited && let Some(row) = body().find(misfits) {
+        if let Some(row) = (self.first_row..self.first_row + self.rows).find(misfits) {
             refuse!(
                 "line {} has {} values, but line {} has {needed} columns; check its quotes and separators, or set `header` or `delimiter`",
                 grid.line(row),
                 grid.width(row),
-                grid.line(top)
+                self.top_line
             );
         }
-        if places.len() < 2 {
-            let advice = if is_delimited { "; if the file has more, set `delimiter`" } else { "" };
-            refuse!("there is only one column{advice}");
-        }
-        limits::check_shape(body().len(), places.len())?;
-        let headings = places.iter().map(|&place| heading(place)).collect();
-        Ok(Self { first_row, rows: body().len(), places, headings })
+        Ok(())
     }
 
     /// The headings, of which none is empty or repeated.

@@ -14,7 +14,7 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    fn writer(self, start: Vec<u8>) -> csv::Writer<Vec<u8>> {
+    pub fn writer(self, start: Vec<u8>) -> csv::Writer<Vec<u8>> {
         csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(start)
     }
 

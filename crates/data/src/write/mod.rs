@@ -2,9 +2,11 @@
 
 mod delimited;
 mod rows;
+mod scored;
 mod xlsx;
 
 pub use rows::{Ancestry, Lineage, Rows};
+pub use scored::{Scored, ScoredWriter};
 
 use crate::Table;
 use crate::read::{DeclaredRole, excerpt};
@@ -86,13 +88,32 @@ impl Destination {
         if self.format == Format::Xlsx {
             xlsx::check_fits(rows).map_err(|error| error.at(self.path.display()))?;
         }
+        self.store(|output| match self.format {
+            Format::Xlsx => xlsx::write(rows, output),
+            _ => self.dialect(rows.table).write(rows, output),
+        })
+    }
+
+    /// `render` may wrap an error of ours, which then comes back as it was.
+    fn store(&self, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let render = |output: &mut dyn Write| {
+            if !self.is_gzipped {
+                return render(output);
+            }
+            let mut packer = GzEncoder::new(output, flate2::Compression::default());
+            render(&mut packer)?;
+            packer.try_finish()
+        };
         if let Some(existing) = self.protected_file()? {
             let mut comparison = Comparison::with(existing);
-            let is_same = self.render(rows, &mut comparison).is_ok() && comparison.is_at_end();
+            let is_same = render(&mut comparison).is_ok() && comparison.is_at_end();
             return if is_same { Ok(()) } else { Err(self.occupied()) };
         }
         let mut file = PendingFile::create(&self.path)?;
-        self.render(rows, &mut file).map_err(|cause| Error::writing(&self.path, cause))?;
+        let ours = |cause: io::Error| {
+            cause.downcast().unwrap_or_else(|cause| Error::writing(&self.path, cause))
+        };
+        render(&mut file).map_err(ours)?;
         file.finish()
     }
 
@@ -118,19 +139,6 @@ impl Destination {
             (_, Some(own)) => own,
         };
         Dialect { delimiter, byte_order_mark: table.layout.byte_order_mark }
-    }
-
-    fn render(&self, rows: &Rows, output: &mut dyn Write) -> io::Result<()> {
-        let dialect = self.dialect(rows.table);
-        match self.format {
-            Format::Xlsx => xlsx::write(rows, output),
-            _ if self.is_gzipped => {
-                let mut packer = GzEncoder::new(output, flate2::Compression::default());
-                dialect.write(rows, &mut packer)?;
-                packer.try_finish()
-            }
-            _ => dialect.write(rows, output),
-        }
     }
 }
 

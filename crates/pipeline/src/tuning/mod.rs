@@ -9,6 +9,7 @@ mod race;
 mod tests;
 mod trials;
 
+use crate::decision::Decider;
 use crate::inner::InnerFold;
 use crate::set::Member;
 use crate::{Candidate, Fallback, Training};
@@ -24,6 +25,8 @@ const MOST_HELD_VALUES: usize = 1 << 24;
 #[derive(Default)]
 pub struct Choice {
     pub chosen: Candidate,
+    /// What the inner folds taught of its calibration and its decision.
+    pub decider: Option<Decider>,
     pub fallbacks: Vec<Fallback>,
 }
 
@@ -42,23 +45,36 @@ impl Choice {
     }
 }
 
-pub fn choose(members: &[&Member], training: &Training) -> Vec<Result<Choice>> {
-    let tuned = members.iter().copied().filter(|member| member.search.is_tuned()).collect_vec();
-    let mut winners = run_races(&tuned, training).into_iter();
-    let choice = |member: &&Member| match member.search.is_tuned() {
+/// With a `given` candidate, only its calibration and its decision are left to learn.
+pub fn choose(
+    members: &[&Member],
+    training: &Training,
+    given: Option<Candidate>,
+) -> Vec<Result<Choice>> {
+    let runs = |member: &&Member| match given {
+        Some(_) => member.search.pipeline.learns_rule(),
+        None => member.search.has_inner_folds(),
+    };
+    let racing = members.iter().copied().filter(runs).collect_vec();
+    let mut winners = run_races(&racing, training, given).into_iter();
+    let choice = |member: &&Member| match runs(member) {
         true => winners.next().expect("a race for each"),
-        false => Ok(Choice::default()),
+        false => Ok(Choice { chosen: given.unwrap_or_default(), ..Choice::default() }),
     };
     members.iter().map(choice).collect()
 }
 
-fn run_races(members: &[&Member], training: &Training) -> Vec<Result<Choice>> {
+fn run_races(
+    members: &[&Member],
+    training: &Training,
+    given: Option<Candidate>,
+) -> Vec<Result<Choice>> {
     let Some(first) = members.first() else { return Vec::new() };
     let pipeline = &first.search.pipeline;
     let folds = InnerFold::all(training, pipeline.tuning.folds);
     let truths = folds.iter().map(|fold| training.labels_of(&fold.test)).collect_vec();
-    let positive = training.dataset.positive;
-    let mut races = members.iter().map(|member| Race::new(member, &truths, positive)).collect_vec();
+    let mut races =
+        members.iter().map(|member| Race::new(member, training, &truths, given)).collect_vec();
 
     let branches: usize = members.iter().map(|member| member.work.len()).sum();
     let task = Task::start("tuning", branches * folds.len());
@@ -69,7 +85,7 @@ fn run_races(members: &[&Member], training: &Training) -> Vec<Result<Choice>> {
         let splits = folds.iter().map(|fold| fold.split(training, pipeline.scale)).collect_vec();
         let mut trials = (window * held..)
             .zip(&splits)
-            .map(|(fold, split)| Trials::new(fold, split, positive, branches > 1))
+            .map(|(fold, split)| Trials::new(fold, split, training.dataset, branches > 1))
             .collect_vec();
         for current in 0..trials.len() {
             let everyone =

@@ -1,9 +1,11 @@
 //! One pipeline's candidates, fold by fold, and which of them can still win.
 
 use super::Choice;
+use crate::decision::{self, Decider, HeldOut};
 use crate::set::Member;
-use crate::{Candidate, Fallback};
+use crate::{Candidate, Fallback, Training};
 use base::{Error, Result};
+use classifiers::Prediction;
 use itertools::Itertools;
 use metrics::{ConfusionMatrix, FoldResult, Metric};
 use std::cmp::Reverse;
@@ -12,14 +14,24 @@ use std::rc::Rc;
 /// One candidate on one inner fold.
 #[derive(Clone)]
 pub struct Trial {
-    pub result: Rc<FoldResult>,
+    pub answer: Rc<Answer>,
     pub fallbacks: Rc<[samplers::Fallback]>,
+}
+
+/// What a classifier made of a fold's held-out rows.
+pub struct Answer {
+    pub result: FoldResult,
+    /// Kept only for pipelines that go on to calibrate or decide.
+    pub prediction: Option<Prediction>,
 }
 
 pub struct Race<'a> {
     pub member: &'a Member,
-    positive: Option<usize>,
-    folds: usize,
+    training: &'a Training<'a>,
+    /// The test labels of each inner fold.
+    truths: &'a [Vec<usize>],
+    /// The only candidate that runs, if the choice is made already.
+    given: Option<Candidate>,
     /// Each fold with every row right, if no other answer scores higher by the tuning metric.
     flawless: Option<Vec<FoldResult>>,
     /// For each branch and each of its classifiers.
@@ -34,6 +46,7 @@ struct Contender {
     failure: Option<Error>,
     /// Its merit if it makes no more mistakes, which after the last fold is its merit.
     reach: Option<f64>,
+    decider: Option<Decider>,
 }
 
 /// Greater is better: the higher merit, and in a tie the earlier candidate.
@@ -43,23 +56,32 @@ struct Standing {
     candidate: Reverse<Candidate>,
 }
 
-/// Whether turning a wrong label into the right one can never lower the metric.
+/// Whether turning a wrong label into the right one can never worsen the metric.
 fn rewards_every_correction(metric: Metric) -> bool {
-    use Metric::{AvAcc, Cba, FMeasure, GMean, Mgm, Precision, Recall};
-    matches!(metric, AvAcc | Cba | Mgm | GMean | FMeasure | Precision | Recall)
+    use Metric::{AvAcc, Cba, Cost, F2, FMeasure, GMean, Mgm, Precision, Recall, Specificity};
+    matches!(
+        metric,
+        AvAcc | Cba | Mgm | GMean | FMeasure | F2 | Precision | Recall | Specificity | Cost
+    )
 }
 
 impl<'a> Race<'a> {
-    /// `truths` holds the test labels of each inner fold.
-    pub fn new(member: &'a Member, truths: &[Vec<usize>], positive: Option<usize>) -> Self {
+    pub fn new(
+        member: &'a Member,
+        training: &'a Training<'a>,
+        truths: &'a [Vec<usize>],
+        given: Option<Candidate>,
+    ) -> Self {
+        let pipeline = &member.search.pipeline;
         let flawless = |truth: &Vec<usize>| ConfusionMatrix::new(truth, truth).into();
-        let has_bound = rewards_every_correction(member.search.pipeline.tuning.metric);
+        let has_bound = rewards_every_correction(pipeline.tuning.metric) && !pipeline.has_rule();
         let contenders =
             member.work.iter().map(|work| vec![Contender::default(); work.classifiers.len()]);
         Self {
             member,
-            positive,
-            folds: truths.len(),
+            training,
+            truths,
+            given,
             flawless: has_bound.then(|| truths.iter().map(flawless).collect()),
             contenders: contenders.collect(),
             best: None,
@@ -82,7 +104,8 @@ impl<'a> Race<'a> {
         let Contender { trials, failure, .. } = self.contender(candidate);
         let is_bounded = self.flawless.is_some() && !trials.is_empty();
         let is_beaten = is_bounded && self.best.is_some_and(|best| self.standing(candidate) < best);
-        failure.is_none() && trials.len() < self.folds && !is_beaten
+        let is_entered = self.given.is_none_or(|given| given == candidate);
+        is_entered && failure.is_none() && trials.len() < self.truths.len() && !is_beaten
     }
 
     /// The candidates of a branch whose next fold is this one, and that can still win.
@@ -103,27 +126,62 @@ impl<'a> Race<'a> {
 
     /// A candidate that fails on any fold is out.
     pub fn record(&mut self, candidate: Candidate, trial: Result<Trial>) {
-        let pipeline = &self.member.search.pipeline;
-        let contender = &mut self.contenders[candidate.branch][candidate.classifier];
-        match trial {
-            Ok(trial) => contender.trials.push(trial),
-            Err(error) => return contender.failure = Some(error),
+        let slot = &mut self.contenders[candidate.branch][candidate.classifier];
+        let mut contender = std::mem::take(slot);
+        let judged = trial.and_then(|trial| {
+            contender.trials.push(trial);
+            self.judge(candidate, &mut contender)
+        });
+        contender.failure = judged.err();
+        let has_finished =
+            contender.failure.is_none() && contender.trials.len() == self.truths.len();
+        self.contenders[candidate.branch][candidate.classifier] = contender;
+
+        let standing = self.standing(candidate);
+        if has_finished && self.best.is_none_or(|best| standing > best) {
+            self.best = Some(standing);
         }
+    }
+
+    /// Works out its reach, if its trials so far give one.
+    fn judge(&self, candidate: Candidate, contender: &mut Contender) -> Result<()> {
+        let pipeline = &self.member.search.pipeline;
         let done = contender.trials.len();
         let to_come = match &self.flawless {
             Some(flawless) => &flawless[done..],
-            None if done == self.folds => &[],
-            None => return,
+            None if done < self.truths.len() => return Ok(()),
+            None if pipeline.has_rule() => return self.judge_with_rule(candidate, contender),
+            None => &[],
         };
-        let folds = contender.trials.iter().map(|trial| &*trial.result).chain(to_come);
-        let metric = pipeline.tuning.metric;
-        let score = pipeline.scoring.score(&folds.collect_vec(), metric, self.positive);
-        contender.reach = score.map(|score| if metric.lower_is_better() { -score } else { score });
+        let folds = contender.trials.iter().map(|trial| &trial.answer.result).chain(to_come);
+        contender.reach = pipeline.merit(&folds.collect_vec(), decision::stakes(self.training));
+        Ok(())
+    }
 
-        let standing = self.standing(candidate);
-        if done == self.folds && self.best.is_none_or(|best| standing > best) {
-            self.best = Some(standing);
+    /// Candidates are compared as they would decide, each with its own calibration and threshold.
+    fn judge_with_rule(&self, candidate: Candidate, contender: &mut Contender) -> Result<()> {
+        let search = &self.member.search;
+        let predictions = contender.trials.iter().flat_map(|trial| &trial.answer.prediction);
+        let folds = || self.truths.iter().zip(predictions.clone());
+        let held_out = folds().map(|(truth, own)| HeldOut { truth, scores: &own.scores });
+        let decider = Decider::learn(search, candidate, self.training, &held_out.collect_vec())?;
+        if search.is_tuned() {
+            let stakes = decision::stakes(self.training);
+            let result = |(truth, prediction): (&Vec<usize>, &Prediction)| {
+                let Prediction { labels, scores, .. } = decider.apply(prediction.clone());
+                FoldResult::try_new(
+                    truth,
+                    &labels,
+                    scores.values(),
+                    stakes.positive,
+                    &[self.metric()],
+                )
+            };
+            let results: Vec<FoldResult> = folds().map(result).try_collect()?;
+            contender.reach = search.pipeline.merit(&results.iter().collect_vec(), stakes);
         }
+        contender.decider = Some(decider);
+        Ok(())
     }
 
     pub fn finish(self) -> Result<Choice> {
@@ -134,7 +192,7 @@ impl<'a> Race<'a> {
                 return Err(Error::Failed(format!("every candidate failed: {first}")));
             }
             // There was no inner fold.
-            (None, None) => self.standing(Candidate::default()),
+            (None, None) => self.standing(self.given.unwrap_or_default()),
         };
         let Reverse(chosen) = best.candidate;
         let in_trials =
@@ -144,9 +202,13 @@ impl<'a> Race<'a> {
             let first_cause = first.to_string();
             fallbacks.push(Fallback::FailedCandidates { count: failures.len(), first_cause });
         }
-        if best.merit.is_none() {
+        let search = &self.member.search;
+        if best.merit.is_none() && search.is_tuned() {
             fallbacks.push(Fallback::NoScore(self.metric()));
         }
-        Ok(Choice { chosen, fallbacks })
+        if search.pipeline.learns_rule() && self.truths.iter().flatten().all_equal() {
+            fallbacks.push(Fallback::NoRule);
+        }
+        Ok(Choice { chosen, decider: self.contender(chosen).decider.clone(), fallbacks })
     }
 }

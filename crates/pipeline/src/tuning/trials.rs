@@ -1,6 +1,6 @@
 //! Tries candidates on one inner fold, doing each piece of work once for all who need it.
 
-use super::race::{Race, Trial};
+use super::race::{Answer, Race, Trial};
 use crate::Candidate;
 use crate::inner::Split;
 use crate::set::FirstStage;
@@ -8,6 +8,7 @@ use crate::stages::{self, Input, contain};
 use base::progress::Task;
 use base::{Labelled, Result};
 use classifiers::{Fit, Reuse, Shared};
+use data::Dataset;
 use itertools::Itertools;
 use metrics::FoldResult;
 use samplers::{Fallback, Resampled};
@@ -18,10 +19,11 @@ use xxhash_rust::xxh3::Xxh3;
 pub struct Trials<'a> {
     fold: usize,
     split: &'a Split,
+    classes: &'a [String],
     input: Input<'a>,
     /// Absent if there is only one training set, and so nothing to share.
     shared: Option<Shared<'a>>,
-    known: HashMap<FitKey, Result<Rc<FoldResult>>>,
+    known: HashMap<FitKey, Result<Rc<Answer>>>,
 }
 
 /// Different settings often make the same rows, which need not be fitted again.
@@ -39,11 +41,12 @@ struct Entrant {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(fold: usize, split: &'a Split, positive: Option<usize>, shares: bool) -> Self {
+    pub fn new(fold: usize, split: &'a Split, dataset: &'a Dataset, shares: bool) -> Self {
         Self {
             fold,
             split,
-            input: Input::new(&split.train, positive, split.seed),
+            classes: &dataset.classes,
+            input: Input::new(&split.train, dataset.positive, split.seed),
             shared: shares.then(|| Shared::new(&split.train)),
             known: HashMap::new(),
         }
@@ -122,10 +125,12 @@ impl<'a> Trials<'a> {
             rows,
             classifier: members[race].work[candidate.branch].classifiers[candidate.classifier],
         };
-        let classifier =
-            |&(race, _): &(usize, Candidate)| &members[race].search.classifier.about.name;
+        let classifier = |&(race, _): &(usize, Candidate)| {
+            let pipeline = &members[race].search.pipeline;
+            (&pipeline.classifier.name, &pipeline.class_weights)
+        };
         let unknown = waiting.iter().copied().filter(|own| !self.known.contains_key(&key(own)));
-        let unknown = unknown.unique_by(key).sorted_by_key(classifier).collect_vec();
+        let unknown = unknown.unique_by(key).sorted_by_key(|own| classifier(own).0).collect_vec();
         for batch in unknown.chunk_by(|a, b| classifier(a) == classifier(b)) {
             let outcomes = self.predict(races, batch, fit);
             self.known.extend(batch.iter().map(key).zip(outcomes));
@@ -133,18 +138,18 @@ impl<'a> Trials<'a> {
 
         let fallbacks: Rc<[Fallback]> = stages::fallbacks(resampled).into();
         for own @ (race, candidate) in waiting {
-            let trial = |result| Trial { result, fallbacks: Rc::clone(&fallbacks) };
+            let trial = |answer| Trial { answer, fallbacks: Rc::clone(&fallbacks) };
             races[race].record(candidate, self.known[&key(&own)].clone().map(trial));
         }
     }
 
-    /// For candidates of one classifier.
+    /// For candidates of one classifier, with the same weights by name.
     fn predict(
         &self,
         races: &[Race],
         batch: &[(usize, Candidate)],
         fit: Fit,
-    ) -> Vec<Result<Rc<FoldResult>>> {
+    ) -> Vec<Result<Rc<Answer>>> {
         let search = |race: usize| &races[race].member.search;
         let settings = batch
             .iter()
@@ -152,19 +157,23 @@ impl<'a> Trials<'a> {
             .collect_vec();
         let classifier = &search(batch[0].0).classifier;
         let predictions = contain("the classifier", || {
+            let weights = stages::row_weights(search(batch[0].0), self.classes, fit.data)?;
+            let fit = Fit { weights: weights.as_deref(), ..fit };
             Ok(classifier.predict_each(&settings, fit, &self.split.test))
         });
         // What is known serves every race, so it holds all their metrics.
         let metrics = races.iter().map(Race::metric).unique().collect_vec();
+        let keeps_scores = races.iter().any(|race| race.member.search.pipeline.has_rule());
         let judge = |prediction: classifiers::Prediction| {
             let scores = prediction.scores.values();
-            Rc::new(FoldResult::new(
+            let result = FoldResult::new(
                 &self.split.truth,
                 &prediction.labels,
                 scores,
                 fit.positive,
                 &metrics,
-            ))
+            );
+            Rc::new(Answer { result, prediction: keeps_scores.then_some(prediction) })
         };
         match predictions {
             Ok(predictions) => predictions.into_iter().map(|own| own.map(judge)).collect(),

@@ -19,6 +19,8 @@ pub const FOLDS: &str = "folds.csv";
 pub const RECALLS: &str = "recalls.csv";
 /// Only with a hold-out: its scores with each block of the test rows left out.
 pub const BLOCKS: &str = "blocks.csv";
+/// Only with curves: the class scores, counted in bins.
+pub const HISTOGRAMS: &str = "histograms.csv";
 pub const PREDICTIONS: &str = "predictions.csv";
 
 /// Between the items of a list in one cell.
@@ -38,6 +40,7 @@ fn columns(file: &str, experiment: &Experiment) -> Vec<String> {
         BLOCKS => {
             [texts(&["repeat", "left_out"]), metrics(), rows::field_names::<BlockRow>()].concat()
         }
+        HISTOGRAMS => texts(&["repeat", "class", "up_to", "members", "others", "score_sum"]),
         RECALLS => texts(&["class", "recall"]),
         _ => {
             let scores = all_classes(experiment).into_iter().map(|class| format!("score_{class}"));

@@ -1,13 +1,13 @@
 //! Reads the sheets back, a series at a time, and refuses any that lack a row.
 
 use super::links::{Linked, RepeatName};
-use super::{BLOCKS, FOLDS, PIPELINE_COLUMN, RECALLS, SCORES, SERIES_COLUMNS};
+use super::{BLOCKS, FOLDS, HISTOGRAMS, PIPELINE_COLUMN, RECALLS, SCORES, SERIES_COLUMNS};
 use super::{BlockRow, FoldRow, Links, Repeat, Scores, SeriesName};
 use crate::{Design, Experiment, Manifest, SeriesId, format1};
 use base::{Error, Result};
 use csv::StringRecord;
 use flate2::read::MultiGzDecoder;
-use metrics::{ConfusionMatrix, Metric};
+use metrics::{Bin, ConfusionMatrix, Histogram, Metric};
 use serde::de::DeserializeOwned;
 use std::fs::File;
 use std::io::Read;
@@ -31,6 +31,7 @@ pub struct Reader<'a> {
     folds: Rows,
     recalls: Rows,
     blocks: Option<Rows>,
+    histograms: Option<Rows>,
     link: Option<Link>,
 }
 
@@ -63,6 +64,7 @@ impl<'a> Reader<'a> {
             folds,
             recalls: open(RECALLS)?,
             blocks: experiment.has_hold_out().then(|| open(BLOCKS)).transpose()?,
+            histograms: experiment.has_curves().then(|| open(HISTOGRAMS)).transpose()?,
         };
         for id in experiment.series() {
             take(id, reader.series(id)?)?;
@@ -71,7 +73,7 @@ impl<'a> Reader<'a> {
             return Err(link.links.broken(folder));
         }
         let sheets = [reader.scores, reader.folds, reader.recalls].into_iter().chain(reader.blocks);
-        sheets.into_iter().try_for_each(|rows| rows.require(rows.next.is_none()))
+        sheets.chain(reader.histograms).try_for_each(|rows| rows.require(rows.next.is_none()))
     }
 
     fn series(&mut self, id: SeriesId) -> Result<Vec<Repeat>> {
@@ -93,13 +95,13 @@ impl<'a> Reader<'a> {
         let dataset = &datasets[id.dataset];
         let fits = |matrix: &ConfusionMatrix| matrix.size() <= dataset.classes.len();
         let mut repeat = Repeat::default();
-        if let Some(Link { links, rows, folder }) = &mut self.link {
-            let wanted = RepeatName::new(name, number);
-            if self.folds.next.as_ref().is_none_or(|next| RepeatName::of(next) != wanted) {
-                self.folds.inserted = rows.take(&wanted).into_iter();
-                if self.folds.inserted.len() != dataset.folds {
-                    return Err(links.broken(folder));
-                }
+        let wanted = RepeatName::new(name, number);
+        if let Some(Link { links, rows, folder }) = &mut self.link
+            && !self.folds.is_at(&wanted)
+        {
+            self.folds.inserted = rows.take(&wanted).into_iter();
+            if self.folds.inserted.len() != dataset.folds {
+                return Err(links.broken(folder));
             }
         }
         for _ in 0..dataset.folds {
@@ -120,6 +122,13 @@ impl<'a> Reader<'a> {
                 let (scores, row): (_, BlockRow) = rows.scored_row(name, number, metrics)?;
                 rows.require(fits(&row.confusion))?;
                 repeat.blocks.push(BlockRow { scores, ..row });
+            }
+        }
+        while let Some(rows) = self.histograms.as_mut().filter(|rows| rows.is_at(&wanted)) {
+            let (class, bin) = rows.bin(name, number, &dataset.classes)?;
+            match repeat.histograms.last_mut().filter(|last| last.class == class) {
+                Some(histogram) => histogram.bins.push(bin),
+                None => repeat.histograms.push(Histogram { class, bins: vec![bin] }),
             }
         }
         for &metric in metrics {
@@ -180,6 +189,19 @@ impl Rows {
         let next = self.records.next().transpose();
         let next = next.map_err(|cause| Error::reading(&self.path, cause))?;
         Ok(std::mem::replace(&mut self.next, next))
+    }
+
+    /// Whether the next row is of this repeat.
+    fn is_at(&self, repeat: &RepeatName) -> bool {
+        self.next.as_ref().is_some_and(|next| RepeatName::of(next) == *repeat)
+    }
+
+    /// The next row of the histograms, with its class.
+    fn bin(&mut self, name: &SeriesName, repeat: &str, classes: &[String]) -> Result<(usize, Bin)> {
+        let record = self.expect(name, repeat)?;
+        let class = classes.iter().position(|class| *class == record[FIRST + 1]);
+        let bin = record.iter().skip(FIRST + 2).collect::<StringRecord>().deserialize(None).ok();
+        class.zip(bin).ok_or_else(|| self.damaged_line())
     }
 
     /// The next row, which must be of this series and have `first` in its first own column.

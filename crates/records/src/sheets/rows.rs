@@ -1,7 +1,7 @@
 //! What the sheets hold, as types.
 
 use crate::{Experiment, SeriesId};
-use metrics::{ConfusionMatrix, FoldResult, Metric};
+use metrics::{ConfusionMatrix, FoldResult, Histogram, Metric};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -75,6 +75,8 @@ pub struct Repeat {
     pub scores: Scores,
     pub folds: Vec<FoldRow>,
     pub blocks: Vec<BlockRow>,
+    /// Of all folds together.
+    pub histograms: Vec<Histogram>,
 }
 
 impl Repeat {
@@ -84,7 +86,7 @@ impl Repeat {
 
     /// Works out the experiment's metrics of labels from the confusion matrices.
     pub fn score_labels(&mut self, experiment: &Experiment, id: SeriesId) {
-        let positive = experiment.datasets[id.dataset].positive;
+        let stakes = experiment.datasets[id.dataset].stakes();
         let scoring = experiment.pipelines[id.pipeline].scoring;
         let results: Vec<FoldResult> =
             self.folds.iter().map(|fold| fold.confusion.clone().into()).collect();
@@ -93,12 +95,12 @@ impl Repeat {
         for &metric in experiment.metrics.iter().filter(|metric| !metric.needs_scores()) {
             let entry = |score: Option<f64>| score.map(|score| (metric, score));
             for fold in self.folds.iter_mut().filter(|fold| fold.error.is_empty()) {
-                fold.scores.extend(entry(fold.confusion.score(metric, positive)));
+                fold.scores.extend(entry(fold.confusion.score(metric, stakes)));
             }
             for block in &mut self.blocks {
-                block.scores.extend(entry(block.confusion.score(metric, positive)));
+                block.scores.extend(entry(block.confusion.score(metric, stakes)));
             }
-            let score = whole.as_ref().and_then(|folds| scoring.score(folds, metric, positive));
+            let score = whole.as_ref().and_then(|folds| scoring.score(folds, metric, stakes));
             self.scores.extend(entry(score));
         }
     }

@@ -1,6 +1,8 @@
 //! Writes the sheets, a series at a time.
 
-use super::{BLOCKS, FOLDS, PIPELINE_COLUMN, PREDICTIONS, RECALLS, SCORES, SERIES_COLUMNS};
+use super::{
+    BLOCKS, FOLDS, HISTOGRAMS, PIPELINE_COLUMN, PREDICTIONS, RECALLS, SCORES, SERIES_COLUMNS,
+};
 use super::{Repeat, Scores, SeriesName};
 use crate::{Experiment, SeriesId};
 use base::files::PendingFile;
@@ -60,6 +62,7 @@ pub struct Writer<'a> {
     folds: Sheet,
     recalls: Sheet,
     blocks: Option<Sheet>,
+    histograms: Option<Sheet>,
 }
 
 impl<'a> Writer<'a> {
@@ -71,6 +74,7 @@ impl<'a> Writer<'a> {
             folds: create(FOLDS)?,
             recalls: create(RECALLS)?,
             blocks: experiment.has_hold_out().then(|| create(BLOCKS)).transpose()?,
+            histograms: experiment.has_curves().then(|| create(HISTOGRAMS)).transpose()?,
         })
     }
 
@@ -91,6 +95,15 @@ impl<'a> Writer<'a> {
             for (fold, row) in repeat.folds.iter().enumerate() {
                 self.folds.row(&name, (number, fold, cells(&row.scores), row))?;
             }
+            if let Some(sheet) = &mut self.histograms {
+                for histogram in &repeat.histograms {
+                    let class = &self.experiment.datasets[id.dataset].classes[histogram.class];
+                    histogram
+                        .bins
+                        .iter()
+                        .try_for_each(|bin| sheet.row(&name, (number, class, bin)))?;
+                }
+            }
             if let Some(blocks) = &mut self.blocks {
                 for (block, row) in repeat.blocks.iter().enumerate() {
                     blocks.row(&name, (number, block, cells(&row.scores), row))?;
@@ -109,7 +122,10 @@ impl<'a> Writer<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
-        let sheets = [self.scores, self.folds, self.recalls].into_iter().chain(self.blocks);
+        let sheets = [self.scores, self.folds, self.recalls]
+            .into_iter()
+            .chain(self.blocks)
+            .chain(self.histograms);
         sheets.into_iter().try_for_each(Sheet::finish)
     }
 }

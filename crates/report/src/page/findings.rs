@@ -137,9 +137,9 @@ fn adjusted_for(tests: usize, thing: &str) -> String {
 
 /// What doing nothing is for the pipeline at `place`: its own classifier alone. Against another
 /// classifier, the gap would mix two effects.
-fn baseline(slice: Slice, place: usize) -> Option<usize> {
+pub fn baseline(slice: Slice, place: usize) -> Option<usize> {
     let classifier = &slice.pipeline(place).classifier;
-    let alone = || slice.lineup.places().filter(|&own| slice.pipeline(own).samplers.is_empty());
+    let alone = || slice.lineup.places().filter(|&own| slice.pipeline(own).is_bare());
     let is_idle = |&own: &usize| {
         let pipeline = slice.pipeline(own);
         pipeline.does_nothing() && pipeline.classifier.name == classifier.name

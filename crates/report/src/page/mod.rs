@@ -4,8 +4,10 @@ mod claims;
 mod details;
 mod findings;
 mod html;
+mod recommendation;
 
 pub use findings::{Finding, Headline, ranking};
+pub use recommendation::{Recommendation, winner};
 
 use crate::claims::Judgement;
 use crate::plot::{self, Figure};
@@ -17,6 +19,13 @@ use html::Html;
 /// More would make the page too heavy to open. The rest are in the folder.
 const MOST_TABLES: usize = 96;
 const MOST_PLOTS: usize = 24;
+
+/// What a run's page says before its tables.
+pub struct Opening<'a> {
+    pub judgements: &'a [Judgement<'a>],
+    pub recommendation: Option<&'a Recommendation>,
+    pub findings: &'a [Finding],
+}
 
 pub fn of_parts(
     title: &str,
@@ -35,8 +44,7 @@ pub fn of_parts(
 
 pub fn of_run(
     headline: &Headline,
-    judgements: &[Judgement],
-    findings: &[Finding],
+    &Opening { judgements, recommendation, findings }: &Opening,
     sheets: &[Sheet],
     figures: &[Figure],
 ) -> Result<String> {
@@ -54,6 +62,14 @@ pub fn of_run(
             "Differences have 95% intervals, and are in points where scores are percentages.",
         );
         page.heading("Findings");
+    }
+    if let Some(Recommendation { sentences, command }) = recommendation {
+        page.html.markup("<section class=\"recommendation\">\n<p><b>").text(&sentences[0]);
+        page.html
+            .markup("</b> ")
+            .text(&sentences[1..].join(" "))
+            .markup(" To fit it to all rows:</p>\n");
+        page.html.markup("<pre>").text(command).markup("</pre>\n</section>\n");
     }
     for finding in findings {
         page.finding(&finding.sentences);

@@ -36,6 +36,8 @@ pub struct Figure {
     pub name: String,
     pub caption: String,
     pub size: Point,
+    /// Its points as CSV, where no table has them.
+    pub data: Option<String>,
     shapes: Vec<Shape>,
 }
 
@@ -69,7 +71,7 @@ pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
 
 impl Figure {
     pub fn new(name: String, caption: String, size: Point) -> Self {
-        Self { name, caption, size, shapes: Vec::new() }
+        Self { name, caption, size, data: None, shapes: Vec::new() }
     }
 
     pub fn line(&mut self, points: impl Into<Vec<Point>>, colour: impl Color, width: f64) {

@@ -2,10 +2,12 @@
 
 mod bars;
 mod canvas;
+mod confusion;
 mod curves;
 mod parts;
 mod ranks;
 mod scatter;
+mod thresholds;
 
 pub use canvas::Figure;
 pub use ranks::critical_difference;
@@ -16,13 +18,23 @@ use crate::slice::Slice;
 use itertools::iproduct;
 use parts::Marker;
 use records::{PlotKind, Results, View};
+use thresholds::Curve;
 
 pub fn from_view(results: &Results, view: &View<PlotKind>) -> Vec<Figure> {
     let selection = Selection::new(results, view);
     let slices = selection.slices().into_iter();
     let metrics = selection.metrics.iter().copied();
     let lineups = selection.lineups.iter();
+    // These show no metric, bar the one that picks the winner.
+    let settings = selection.slices().into_iter().filter(|own| own.metric == selection.metrics[0]);
+    let curves =
+        |curve| settings.clone().map(|own| thresholds::draw(curve, &selection, own)).collect();
     match view.kind {
+        PlotKind::PrecisionRecall => curves(Curve::PrecisionRecall),
+        PlotKind::Roc => curves(Curve::Roc),
+        PlotKind::Reliability => curves(Curve::Reliability),
+        PlotKind::Cost => curves(Curve::Cost),
+        PlotKind::Confusion => settings.map(|own| confusion::draw(&selection, own)).collect(),
         PlotKind::CriticalDifference => {
             slices.filter_map(|own| ranks_of(&selection, own)).collect()
         }

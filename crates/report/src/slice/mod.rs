@@ -56,6 +56,15 @@ impl<'a> Slice<'a> {
         if self.metric.lower_is_better() { -value } else { value }
     }
 
+    /// The ranked place with the best score on a data set; in a tie, the first.
+    pub fn best(&self, dataset: usize) -> Option<usize> {
+        let merit = |&place: &usize| Some((place, self.merit(self.mean(dataset, place)?)));
+        let scored = self.lineup.ranked.iter().filter_map(merit);
+        scored
+            .reduce(|best, next| if next.1 > best.1 { next } else { best })
+            .map(|(place, _)| place)
+    }
+
     /// ` with C5.0 at 5% noise`, as far as that applies.
     pub fn setting(&self) -> String {
         with_classifier(self.lineup) + &at_noise(self.experiment(), self.condition)

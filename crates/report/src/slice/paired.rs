@@ -48,7 +48,7 @@ impl Slice<'_> {
         let mut repeats = self.repeats(dataset, &self.differences(dataset, pair)?);
         match self.experiment().datasets[dataset].design {
             Design::HoldOut { .. } => return None,
-            Design::RandomFolds | Design::FixedFolds => {}
+            Design::RandomFolds | Design::FixedFolds | Design::TimeFolds => {}
             Design::GroupFolds { overlap } => {
                 let count = repeats.len() as f64;
                 repeats.truncate((count / (1.0 + (count - 1.0) * overlap)).round() as usize);
@@ -79,7 +79,7 @@ impl Slice<'_> {
             _ => info.folds,
         };
         let mut repeats = values.chunks(width).map(<[f64]>::to_vec).collect_vec();
-        if info.design == Design::FixedFolds {
+        if matches!(info.design, Design::FixedFolds | Design::TimeFolds) {
             repeats = vec![Estimate::averaged(&repeats)];
         }
         for values in &mut repeats {
@@ -145,7 +145,7 @@ impl Slice<'_> {
                 &pooled.confusion,
                 &ConfusionMatrix::new(&[class], &[predicted]),
             ])
-            .score(metric, info.positive)
+            .score(metric, info.stakes())
         };
         Some(score(class)? - score(largest)?)
     }

@@ -8,7 +8,7 @@ mod published;
 mod scores;
 mod significance;
 
-pub use formats::Style;
+pub use formats::{Style, csv, inert};
 pub use pairs_file::{pairs_csv, pairs_of_run};
 pub use significance::{f_test_name, pairs, ranks};
 

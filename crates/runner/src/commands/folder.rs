@@ -196,6 +196,8 @@ impl Destination {
             [sheets::SCORES, sheets::FOLDS, sheets::RECALLS, references::FILE].contains(&name)
                 || (name == sheets::BLOCKS
                     && next.run.as_ref().is_some_and(|run| run.experiment.has_hold_out()))
+                || (name == sheets::HISTOGRAMS
+                    && next.run.as_ref().is_some_and(|run| run.experiment.has_curves()))
                 || (self.with_predictions && name == sheets::PREDICTIONS)
         };
         folder.obstacle(next, |name| {

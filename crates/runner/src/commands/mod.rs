@@ -1,12 +1,14 @@
 //! A module per command, and what several of them share.
 
 pub mod compare;
+pub mod fit;
 mod folder;
 mod illustrate;
 pub mod init;
 pub mod list;
 pub mod options;
 mod origin;
+pub mod predict;
 mod predictions;
 pub mod prune;
 mod reading;

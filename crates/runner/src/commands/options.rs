@@ -37,6 +37,12 @@ pub fn default_cache() -> PathBuf {
     Path::new(folder::RESULTS).join(".cache")
 }
 
+/// With 0 `threads`, one per core.
+pub(super) fn pool(threads: usize) -> Result<Arc<rayon::ThreadPool>> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map(Arc::new).map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
+}
+
 impl RunOptions {
     pub fn cache_folder(&self) -> PathBuf {
         self.cache.clone().unwrap_or_else(default_cache)
@@ -48,8 +54,7 @@ impl RunOptions {
         if threads > MOST_THREADS {
             refuse!("--jobs is past the limit of {MOST_THREADS}");
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.map(Arc::new).map_err(|cause| Error::Failed(format!("cannot start threads: {cause}")))
+        pool(threads)
     }
 
     /// Where the results of a run go.

@@ -70,6 +70,11 @@ fn with_metrics(held: &Run, names: &[String]) -> Result<Run> {
                 "`{name}` needs class scores, which a results folder does not keep. Add it to the experiment's `metrics` and run that again: cells in the cache need no fitting"
             );
         }
+        if metric == Metric::Cost && run.experiment.datasets.iter().any(|own| own.costs.is_none()) {
+            refuse!(
+                "`{name}` needs each data set's `costs`. Add them to the experiment and run it again"
+            );
+        }
         run.experiment.metrics.push(metric);
     }
     config::show_every_metric(&mut run.experiment);

@@ -1,15 +1,14 @@
 //! An experiment with its cache, from reading the file to writing the results.
 
 use super::folder::{self, Destination};
-use super::options::RunOptions;
+use super::options::{self, RunOptions};
 use super::{predictions, references};
 use crate::config::{self, Document};
 use crate::engine::{self, Cell, Offer, Plan, Store};
 use crate::{Registry, note};
 use base::Result;
 use itertools::Itertools;
-use records::{Manifest, Results, Staging};
-use std::num::NonZeroUsize;
+use records::{Manifest, Results, Run, Staging};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -65,10 +64,15 @@ impl<'a> Session<'a> {
         self.store.lacks(&self.plan, cell)
     }
 
+    /// The run, as its manifest will have it if it finishes.
+    pub fn describe(&self) -> Run {
+        self.options.describe(self.document, &self.plan)
+    }
+
     /// Where the results will go, once it is known that they can.
     pub fn destination(&self) -> Result<(Destination, PathBuf)> {
         let destination = self.options.destination(self.document);
-        let manifest = Manifest::of_run(self.options.describe(self.document, &self.plan));
+        let manifest = Manifest::of_run(self.describe());
         let path = destination.check(&manifest)?;
         Ok((destination, path))
     }
@@ -125,7 +129,7 @@ impl<'a> Session<'a> {
             return Ok(Arc::clone(&self.pool));
         }
         note!("memory has room for {fits} of the {threads} threads");
-        RunOptions { jobs: NonZeroUsize::new(fits), ..RunOptions::default() }.pool()
+        options::pool(fits)
     }
 
     /// Writes the repeats that are finished.
@@ -138,7 +142,7 @@ impl<'a> Session<'a> {
         if finished == 0 {
             return Ok(Finished { folder: None, summary: String::new(), failures, is_partial });
         }
-        let mut run = self.options.describe(self.document, plan);
+        let mut run = self.describe();
         if is_partial {
             run.partial_of = Some(planned);
             run.experiment.validation.repeats = finished;

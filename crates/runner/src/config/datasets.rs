@@ -44,7 +44,7 @@ impl<'de> Deserialize<'de> for Entry {
 pub fn read_table(source: &Source, folder: &Path) -> Result<Table> {
     match shipped::file(&source.path.to_string_lossy()) {
         Some(text) => Table::parse(text?.as_bytes(), source),
-        None => Table::read(&Source { path: folder.join(&source.path), ..source.clone() }),
+        None => Table::read(&source.with_paths(|path| folder.join(path))),
     }
 }
 
@@ -84,6 +84,7 @@ pub fn load(
             classes: dataset.classes.clone(),
             class_counts: dataset.class_counts(),
             positive: dataset.positive,
+            costs: dataset.costs.clone(),
             folds,
             design,
             file: file.as_ref().map(portable).transpose()?,
@@ -110,8 +111,7 @@ fn expand<'a>(layers: &'a Layers, entries: &[Entry]) -> Result<Vec<Wanted<'a>>> 
             }
             Entry::File(source) => {
                 let name = source.name.clone().unwrap_or_else(|| stem(&source.path));
-                let path = layers.rebase("datasets", &source.path);
-                (vec![name], Some(Source { path, ..Source::clone(source) }))
+                (vec![name], Some(source.with_paths(|path| layers.rebase("datasets", path))))
             }
         };
         for name in names {
@@ -135,9 +135,11 @@ pub fn stem(path: &Path) -> String {
 
 /// A source as results keep it. They hold no absolute paths.
 fn portable(source: &Source) -> Result<toml::Table> {
-    let name = source.path.file_name().filter(|_| source.path.is_absolute());
-    let path = name.map_or_else(|| source.path.clone(), Into::into);
-    let table = toml::Table::try_from(Source { path, ..source.clone() });
+    let relative = |path: &Path| {
+        let name = path.file_name().filter(|_| path.is_absolute());
+        name.map_or_else(|| path.to_owned(), Into::into)
+    };
+    let table = toml::Table::try_from(source.with_paths(relative));
     table.map_err(|cause| Error::Input(cause.to_string()))
 }
 

@@ -1,7 +1,7 @@
 //! Decides how each data set is validated, and refuses one on which no score would mean anything.
 
 use crate::engine::Plan;
-use base::{Error, Result, refuse};
+use base::{Error, Result, Seed, refuse};
 use data::{Dataset, folds};
 use itertools::Itertools;
 use records::Design;
@@ -14,6 +14,9 @@ pub fn resolve(name: &str, dataset: &Dataset, asked: usize) -> Result<(Design, u
     }
     if let Some(fold_of) = &dataset.fixed_folds {
         return fixed(name, dataset, fold_of);
+    }
+    if let Some(times) = &dataset.times {
+        return by_time(name, dataset, times, asked);
     }
     let Some(groups) = &dataset.groups else {
         require_enough(name, dataset.labels.len(), "rows", asked)?;
@@ -48,6 +51,41 @@ fn fixed(name: &str, dataset: &Dataset, fold_of: &[usize]) -> Result<(Design, us
     Ok((Design::FixedFolds, fold_of.iter().max().map_or(0, |last| last + 1)))
 }
 
+fn by_time(
+    name: &str,
+    dataset: &Dataset,
+    times: &[usize],
+    folds: usize,
+) -> Result<(Design, usize)> {
+    // The first period is never tested.
+    require_enough(name, times.iter().copied().max().unwrap_or(0), "times after its first", folds)?;
+    let classes = dataset.classes.len();
+    let counts = |rows: &[usize]| {
+        base::class_counts(&rows.iter().map(|&row| dataset.labels[row]).collect_vec(), classes)
+    };
+    let mut tested = Vec::new();
+    for fold in 0..folds {
+        let (train, test) = folds::outer_split(dataset, folds, Seed(0), fold);
+        if let Some(class) = counts(&train).iter().position(|&rows| rows == 0) {
+            let cause = match dataset.groups {
+                Some(_) => {
+                    "a fold has no earlier row of it outside the groups that it tests. Lower `folds` under [validation], or remove `time` or `group`"
+                }
+                None => {
+                    "the first period has no row of it. Lower `folds` under [validation], or remove `time`"
+                }
+            };
+            return Err(unusable_class(name, dataset, class, cause));
+        }
+        tested.extend(test);
+    }
+    if let Some(class) = counts(&tested).iter().position(|&rows| rows == 0) {
+        let cause = "all its rows are in the first period. Raise `folds` under [validation], or remove `time`";
+        return Err(unusable_class(name, dataset, class, cause));
+    }
+    Ok((Design::TimeFolds, folds))
+}
+
 fn require_enough(name: &str, count: usize, units: &str, folds: usize) -> Result<()> {
     if count < folds {
         refuse!(
@@ -65,7 +103,8 @@ pub fn check_drawn_folds(plan: &Plan) -> Result<()> {
         }
         let dataset = &plan.datasets[number];
         for repeat in 0..plan.experiment.validation.repeats {
-            if let Some(class) = folds::confined_class(dataset, &plan.outer_folds(number, repeat)) {
+            let fold_of = folds::outer(dataset, info.folds, plan.fold_seed(number, repeat));
+            if let Some(class) = folds::confined_class(dataset, &fold_of) {
                 let cause = "its groups fall into one fold. Raise `folds` under [validation]";
                 return Err(unusable_class(&info.name, dataset, class, cause));
             }

@@ -82,6 +82,13 @@ impl<'a> Entry<'a> {
         })
     }
 
+    /// As [`get`](Self::get), and removes the key.
+    pub fn take<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
+        let value = self.get(key)?;
+        self.values.retain(|keyed| keyed.key != key);
+        Ok(value)
+    }
+
     pub fn limit(&self, key: &str) -> Result<Option<usize>> {
         let limit = self.get::<NonZeroUsize>(key).map_err(|_| {
             self.place_of(key).error(format!("`{key}` must be a whole number, 1 or more"))

@@ -2,7 +2,7 @@
 
 mod claims;
 pub mod datasets;
-mod design;
+pub mod design;
 mod document;
 mod entry;
 mod illustration;
@@ -10,6 +10,7 @@ mod layers;
 mod noise;
 mod pipelines;
 mod published;
+mod rule;
 mod scaling;
 mod values;
 mod views;
@@ -117,6 +118,14 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
     let folds = file.validation.folds;
     let (datasets, data) = datasets::load(&layers, &file.datasets, &scaling.dataset, folds)?;
     noise::check_classes(&layers, &file.noise, &datasets)?;
+    if let Some(info) =
+        datasets.iter().find(|info| metrics.contains(&Metric::Cost) && info.costs.is_none())
+    {
+        return Err(layers.place("metrics").error(format!(
+            "the metric `cost` needs `costs`, such as {{ fn = 20, fp = 1 }}, among the keys of `{}`",
+            info.name
+        )));
+    }
     let mut experiment = Experiment {
         title: file.title.unwrap_or_else(|| document.stem()),
         seed: scaling.seed.or(file.seed).unwrap_or(1),

@@ -2,6 +2,7 @@
 
 use super::entry::{Entry, Presets, Role};
 use super::layers::{Layers, Place};
+use super::rule::{self, CALIBRATION, CLASS_WEIGHT, DECISION, Rule};
 use crate::Registry;
 use base::params::About;
 use base::{Result, Scale, limits};
@@ -9,9 +10,10 @@ use itertools::{Itertools, iproduct};
 use records::{Pipeline, Scoring, Stage, Tuning};
 
 /// What a pipeline can set for itself, and a sampler through `with`.
-const SETTINGS: [&str; 5] = ["scale", "scoring", "tuning_metric", "class_weight", "decision"];
-/// Those of them that are parameters of every classifier.
-const CLASSIFIER_SETTINGS: [&str; 2] = ["class_weight", "decision"];
+const SETTINGS: [&str; 6] =
+    ["scale", "scoring", "tuning_metric", CLASS_WEIGHT, CALIBRATION, DECISION];
+/// Those of them that a classifier can set too.
+const CLASSIFIER_SETTINGS: [&str; 3] = [CLASS_WEIGHT, CALIBRATION, DECISION];
 const LIMITS: [&str; 3] = ["repeats", "budget", "quick_budget"];
 
 /// What holds for every pipeline that does not say otherwise.
@@ -43,6 +45,8 @@ struct Method<'a> {
     label: String,
     about: About,
     stage: Stage,
+    /// Only a classifier's entry has any.
+    rule: Rule,
     entry: Entry<'a>,
 }
 
@@ -96,11 +100,15 @@ impl<'a> Reader<'a> {
         entries.into_iter().map(entry).collect()
     }
 
-    fn method(&self, entry: Entry<'a>, role: Role, own_keys: &[&str]) -> Result<Method<'a>> {
+    fn method(&self, mut entry: Entry<'a>, role: Role, own_keys: &[&str]) -> Result<Method<'a>> {
         let about = entry.about(self.registry, role)?;
+        let rule = match role {
+            Role::Classifier => Rule::take(&mut entry, Some(&about))?,
+            Role::Sampler => Rule::default(),
+        };
         let stage = entry.stage(&about, &[&["label"], own_keys].concat())?;
         let label = entry.get("label")?.unwrap_or_else(|| stage.short_name().to_owned());
-        Ok(Method { label, about, stage, entry })
+        Ok(Method { label, about, stage, rule, entry })
     }
 
     /// The samplers under a key of `entry`.
@@ -189,7 +197,9 @@ impl<'a> Reader<'a> {
         };
         let mut classifier = self.method(classifier, Role::Classifier, &LIMITS)?;
         // The same classifier under the same label puts the pipeline in that classifier's tables.
-        let same = listed.iter().find(|other| other.stage == classifier.stage);
+        let same = listed
+            .iter()
+            .find(|other| other.stage == classifier.stage && other.rule == classifier.rule);
         if let Some(same) = same.filter(|_| !classifier.entry.has("label")) {
             classifier.label.clone_from(&same.label);
         }
@@ -200,8 +210,7 @@ impl<'a> Reader<'a> {
         parts.push(classifier.label);
         for key in CLASSIFIER_SETTINGS {
             let value = resampling.entry.get::<toml::Value>(key)?;
-            let value = value.as_ref().and_then(toml::Value::as_str);
-            parts.extend(value.map(|value| format!("{value} {}", key.replace('_', " "))));
+            parts.extend(value.and_then(|value| rule::words(key, &value)));
         }
         draft.pipeline.label = resampling.entry.get("label")?.unwrap_or(parts.join(" + "));
         Ok(draft)
@@ -214,20 +223,31 @@ impl<'a> Draft<'a> {
         classifier: &Method<'a>,
         protocol: &Protocol,
     ) -> Result<Self> {
-        let Resampling { settings, entry, .. } = resampling;
+        let entry = &resampling.entry;
+        let mut settings = resampling.settings.clone();
+        let rule = Rule::take(&mut settings, None)?;
+        let settings = &settings;
         let mut stage = classifier.stage.clone();
-        for key in CLASSIFIER_SETTINGS.into_iter().filter(|key| settings.has(key)) {
+        for key in CLASSIFIER_SETTINGS.into_iter().filter(|key| settings.has(key) || rule.sets(key))
+        {
             let default = classifier.about.defaults().remove(key);
             let is_default = stage.grid.get(key).is_none_or(|own| own == default.as_slice());
             let label = &classifier.label;
-            settings.place_of(key).require(is_default, || {
-                format!("the classifier `{label}` sets `{key}` too; set it in one place")
-            })?;
+            resampling
+                .settings
+                .place_of(key)
+                .require(is_default && !classifier.rule.sets(key), || {
+                    format!("the classifier `{label}` sets `{key}` too; set it in one place")
+                })?;
             settings.set_parameter(key, &classifier.about, &mut stage)?;
         }
         let limit = |key| if settings.has(key) { settings } else { &classifier.entry }.limit(key);
         let metric = settings.get("tuning_metric")?.unwrap_or(protocol.tuning.metric);
+        let Rule { class_weights, calibration, decision } = rule.or(classifier.rule.clone());
         let pipeline = Pipeline {
+            class_weights,
+            calibration,
+            decision,
             sampler_label: resampling.label.clone(),
             classifier_label: classifier.label.clone(),
             ranked: entry.get("ranked")?.unwrap_or(true),

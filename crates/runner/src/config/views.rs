@@ -8,6 +8,9 @@ use itertools::Itertools;
 use records::{Experiment, Lineup, PlotKind, TableKind, View};
 use serde::Serialize;
 
+/// Each gets a panel in a plot of curves, and a row and a column in a confusion matrix.
+const MOST_DRAWN_CLASSES: usize = 30;
+
 pub struct Resolver<'a> {
     pub layers: &'a Layers,
     pub experiment: &'a Experiment,
@@ -23,6 +26,8 @@ struct Extent {
     pipelines: usize,
     ranked: usize,
     limits_noise: bool,
+    most_classes: usize,
+    has_costs: bool,
 }
 
 trait Kind: Copy + Serialize {
@@ -44,9 +49,11 @@ impl Kind for TableKind {
 
     fn lack(self, extent: &Extent) -> Option<&'static str> {
         match self {
-            Self::Shaffer | Self::Tests if extent.ranked < 2 => Some("two ranked pipelines"),
-            Self::Shaffer if extent.datasets < 2 => Some("two data sets"),
-            Self::Differences if extent.pipelines < 2 => Some("two pipelines"),
+            Self::Shaffer | Self::Tests if extent.ranked < 2 => {
+                Some("at least two ranked pipelines")
+            }
+            Self::Shaffer if extent.datasets < 2 => Some("at least two data sets"),
+            Self::Differences if extent.pipelines < 2 => Some("at least two pipelines"),
             _ => None,
         }
     }
@@ -59,11 +66,19 @@ impl Kind for PlotKind {
     fn lack(self, extent: &Extent) -> Option<&'static str> {
         match self {
             Self::CriticalDifference | Self::Wins if extent.ranked < 2 => {
-                Some("two ranked pipelines")
+                Some("at least two ranked pipelines")
             }
-            Self::CriticalDifference if extent.datasets < 2 => Some("two data sets"),
+            Self::CriticalDifference if extent.datasets < 2 => Some("at least two data sets"),
             Self::NoisyClasses if !extent.limits_noise => {
-                Some("one value of `classes` under [noise]")
+                Some("at least one value of `classes` under [noise]")
+            }
+            Self::Cost if !extent.has_costs || extent.most_classes > 2 => {
+                Some("two classes with `costs`")
+            }
+            _ if (self.is_curve() || self == Self::Confusion)
+                && extent.most_classes > MOST_DRAWN_CLASSES =>
+            {
+                Some("at most 30 classes")
             }
             _ => None,
         }
@@ -125,7 +140,20 @@ impl Resolver<'_> {
             self.default(PlotKind::Noise, Vec::new()).filter(|_| noise.levels.len() > 1),
             self.default(PlotKind::NoisyClasses, Vec::new()).filter(|_| noise.classes.len() > 1),
         ];
-        views.into_iter().flatten().collect()
+        let of_one_table = match &datasets[..] {
+            [only] if only.file.is_none() => &[][..],
+            [only] if only.positive.is_none() => &[PlotKind::Confusion],
+            [_] => &[
+                PlotKind::Cost,
+                PlotKind::PrecisionRecall,
+                PlotKind::Roc,
+                PlotKind::Reliability,
+                PlotKind::Confusion,
+            ],
+            _ => &[],
+        };
+        let others = of_one_table.iter().map(|&kind| self.default(kind, self.noise_ends()));
+        views.into_iter().chain(others).flatten().collect()
     }
 
     /// With many noise levels, a view of each would bury the rest, so defaults show the two ends.
@@ -174,6 +202,14 @@ impl Resolver<'_> {
             pipelines: lineups.iter().map(|own| own.pipelines.len()).min().unwrap_or(0),
             ranked: lineups.iter().map(|own| own.ranked.len()).min().unwrap_or(0),
             limits_noise: !self.experiment.noise.classes.is_empty(),
+            most_classes: self
+                .experiment
+                .datasets
+                .iter()
+                .map(|own| own.classes.len())
+                .max()
+                .unwrap_or(0),
+            has_costs: self.experiment.datasets.iter().all(|own| own.costs.is_some()),
         }
     }
 
@@ -197,10 +233,10 @@ impl Resolver<'_> {
             match view.kind.lack(&self.extent(&view)) {
                 None => kept.push(view),
                 Some(lack) if self.is_narrowed => {
-                    note!("the {} `{}` is skipped: it needs at least {lack}", K::NOUN, view.name);
+                    note!("the {} `{}` is skipped: it needs {lack}", K::NOUN, view.name);
                 }
                 Some(lack) => {
-                    let message = format!("this {} needs at least {lack}", K::NOUN);
+                    let message = format!("this {} needs {lack}", K::NOUN);
                     return Err(place.inside("kind").error(message));
                 }
             }

@@ -3,7 +3,7 @@
 use super::{Plan, Store, predictions};
 use base::Result;
 use itertools::Itertools;
-use metrics::{FoldResult, Metric};
+use metrics::{FoldResult, Histogram, Metric};
 use pipeline::Candidate;
 use records::sheets::{
     self, BlockRow, FoldRow, Repeat, SEPARATOR, Scores, SeriesName, Sheet, Writer,
@@ -49,13 +49,14 @@ pub fn repeat_of(plan: &Plan, id: SeriesId, outcomes: &[Result<Outcome, String>]
     };
     let results = outcomes.iter().map(|outcome| &outcome.result).collect_vec();
     let scoring = plan.experiment.pipelines[id.pipeline].scoring;
-    let positive = plan.datasets[id.dataset].positive;
-    repeat.scores = scores(plan, |metric| scoring.score(&results, metric, positive));
+    let stakes = plan.experiment.datasets[id.dataset].stakes();
+    repeat.scores = scores(plan, |metric| scoring.score(&results, metric, stakes));
     let block = |result: &FoldResult| BlockRow {
-        scores: scores(plan, |metric| result.score(metric, positive)),
+        scores: scores(plan, |metric| result.score(metric, stakes)),
         confusion: result.confusion.clone(),
     };
     repeat.blocks = outcomes.iter().flat_map(|own| &own.without_block).map(block).collect();
+    repeat.histograms = Histogram::pool(outcomes.iter().flat_map(|own| &own.histograms));
     repeat
 }
 
@@ -70,7 +71,7 @@ pub(super) fn fold_row(plan: &Plan, id: SeriesId, outcome: &Result<Outcome, Stri
         Err(cause) if cause.is_empty() => return failed("no cause was given"),
         Err(cause) => return failed(cause),
     };
-    let dataset = &plan.datasets[id.dataset];
+    let dataset = &plan.experiment.datasets[id.dataset];
     let search = plan.search(id.pipeline);
     let &(branch, classifier) = chosen;
     let describe = |(class, what): &(Option<usize>, String)| {
@@ -78,7 +79,7 @@ pub(super) fn fold_row(plan: &Plan, id: SeriesId, outcome: &Result<Outcome, Stri
         (class.unwrap_or_default() + what).replace(SEPARATOR, ", ")
     };
     FoldRow {
-        scores: scores(plan, |metric| result.score(metric, dataset.positive)),
+        scores: scores(plan, |metric| result.score(metric, dataset.stakes())),
         sampler_parameters: search.sampler_parameters(Candidate { branch, classifier }),
         classifier_parameters: search.classifier_parameters(Candidate { branch, classifier }),
         counts_before: before.iter().join(" "),

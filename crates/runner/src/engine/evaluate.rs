@@ -4,7 +4,7 @@ use super::outer_fold::OuterFold;
 use super::{Cell, Plan, jackknife};
 use base::Result;
 use itertools::Itertools;
-use metrics::{FoldResult, Metric};
+use metrics::{FoldResult, Histogram, Metric};
 use pipeline::Tuned;
 use records::Outcome;
 
@@ -20,8 +20,9 @@ pub fn evaluate(plan: &Plan, cells: &[Cell]) -> Vec<Result<Outcome>> {
 fn test(plan: &Plan, dataset: usize, fold: &OuterFold, tuned: Tuned) -> Result<Outcome> {
     let training = fold.training();
     let prediction = tuned.model.predict(training.values, &fold.test_rows)?;
+    let truth = training.labels_of(&fold.test_rows);
     let result = FoldResult::try_new(
-        &training.labels_of(&fold.test_rows),
+        &truth,
         &prediction.labels,
         prediction.scores.values(),
         training.dataset.positive,
@@ -30,7 +31,17 @@ fn test(plan: &Plan, dataset: usize, fold: &OuterFold, tuned: Tuned) -> Result<O
     let mut fallbacks =
         tuned.fallbacks.iter().map(|own| (own.class(), own.to_string())).collect_vec();
     fallbacks.extend(prediction.fallback.map(|what| (None, what.to_owned())));
+    let charted = match training.dataset.positive {
+        Some(positive) => positive..positive + 1,
+        None if plan.experiment.has_curves() => 0..training.dataset.classes.len(),
+        None => 0..0,
+    };
+    let histogram = |class: usize| {
+        let scores = prediction.scores.iter().map(|scores| scores[class]);
+        Histogram::new(class, truth.iter().copied().zip(scores))
+    };
     Ok(Outcome {
+        histograms: charted.map(histogram).collect(),
         chosen: (tuned.chosen.branch, tuned.chosen.classifier),
         result,
         without_block: jackknife::without_each_block(plan, dataset, &fold.test_rows, &prediction),

@@ -20,8 +20,9 @@ pub struct OuterFold<'a> {
 impl<'a> OuterFold<'a> {
     pub fn new(plan: &'a Plan, task: Task) -> Self {
         let dataset = &plan.datasets[task.dataset];
-        let fold_of = plan.outer_folds(task.dataset, task.repeat);
-        let (train_rows, test_rows) = folds::split(&fold_of, task.fold);
+        let count = plan.experiment.datasets[task.dataset].folds;
+        let seed = plan.fold_seed(task.dataset, task.repeat);
+        let (train_rows, test_rows) = folds::outer_split(dataset, count, seed, task.fold);
         let mut fold = Self {
             dataset,
             values: Cow::Borrowed(&dataset.values),

@@ -92,7 +92,17 @@ impl Plan {
         let mut searches = Vec::new();
         for (number, pipeline) in experiment.pipelines.iter().enumerate() {
             let search = Search::new(pipeline, registry, experiment.root_seed());
-            searches.push(search.map_err(|error| Problem::InPipeline(number, error))?);
+            let search = search.map_err(|error| Problem::InPipeline(number, error))?;
+            for (info, dataset) in experiment.datasets.iter().zip(&datasets) {
+                search.check_data(dataset).map_err(|error| {
+                    let error = error.at(format!("on `{}`", info.name));
+                    Problem::InPipeline(
+                        number,
+                        StageError { stage: pipeline.samplers.len(), error },
+                    )
+                })?;
+            }
+            searches.push(search);
         }
         let methods = keys::methods(&searches, registry);
         let key = |search| keys::pipeline(search, &methods).expect("its methods are among them");
@@ -127,23 +137,26 @@ impl Plan {
         &self.sets[task.set].set
     }
 
+    pub fn set_of(&self, pipeline: usize) -> &PipelineSet {
+        &self.sets[self.members[pipeline].set].set
+    }
+
     /// A pipeline's position in its set.
     pub fn member(&self, pipeline: usize) -> usize {
         self.members[pipeline].position
     }
 
     pub fn search(&self, pipeline: usize) -> &Search {
-        self.sets[self.members[pipeline].set].set.search(self.member(pipeline))
+        self.set_of(pipeline).search(self.member(pipeline))
     }
 
     pub fn seed(&self, dataset: usize) -> Seed {
         self.seeds[dataset]
     }
 
-    /// Each row's outer fold in one repeat.
-    pub fn outer_folds(&self, dataset: usize, repeat: usize) -> Vec<usize> {
-        let seed = self.seeds[dataset].child("repeat", repeat).child("folds", 0);
-        data::folds::outer(&self.datasets[dataset], self.experiment.datasets[dataset].folds, seed)
+    /// That of one repeat's outer folds.
+    pub fn fold_seed(&self, dataset: usize, repeat: usize) -> Seed {
+        self.seeds[dataset].child("repeat", repeat).child("folds", 0)
     }
 
     pub fn series_key(&self, id: SeriesId) -> Key {

@@ -173,7 +173,7 @@ fn pipeline_keys(theirs: &Experiment, plan: &Plan, registry: &Registry) -> Vec<O
     theirs.pipelines.iter().map(key).collect()
 }
 
-/// Whether a stored repeat has our metrics of class scores, which its rows cannot give.
+/// Whether a stored repeat has our curves and metrics of class scores, which its rows cannot give.
 fn has_class_scores(
     run: &Run,
     theirs: SeriesId,
@@ -182,11 +182,13 @@ fn has_class_scores(
     ours: SeriesId,
 ) -> bool {
     let scoring = experiment.pipelines[ours.pipeline].scoring;
-    experiment.metrics.iter().filter(|metric| metric.needs_scores()).all(|metric| {
-        run.experiment.metrics.contains(metric)
-            && run.experiment.pipelines[theirs.pipeline].scoring == scoring
-            && !run.is_outdated(*metric, theirs, repeat)
-    })
+    let has_curves = run.experiment.has_curves() || !experiment.has_curves();
+    has_curves
+        && experiment.metrics.iter().filter(|metric| metric.needs_scores()).all(|metric| {
+            run.experiment.metrics.contains(metric)
+                && run.experiment.pipelines[theirs.pipeline].scoring == scoring
+                && !run.is_outdated(*metric, theirs, repeat)
+        })
 }
 
 /// For each pipeline, a cell of each data set. If its code is known to be the same, only as many as

@@ -15,7 +15,10 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
-type File = SerializedFileReader<Bytes>;
+type File = Box<dyn FileReader>;
+
+/// Of a file that is streamed.
+const BATCH_CELLS: usize = 1 << 18;
 
 /// As "PAR1", but with an encrypted footer.
 const ENCRYPTED: &[u8] = b"PARE";
@@ -53,20 +56,67 @@ pub fn parts(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Reads one or more files of one table. A nested column is refused unless it is `ignored`.
 pub fn read(parts: Vec<Vec<u8>>, ignored: &[String]) -> Result<Contents> {
-    let open = |part| File::new(Bytes::from(part)).map_err(damaged);
+    let open =
+        |part| Ok(Box::new(SerializedFileReader::new(Bytes::from(part)).map_err(damaged)?) as File);
     let files: Vec<File> = parts.into_iter().map(open).collect::<Result<_>>()?;
+    let columns = shared_columns(&files, ignored)?;
+    check_size(&files, columns.len())?;
+    let mut whole = None;
+    read_rows(&files, &columns, usize::MAX, &mut |contents| {
+        whole = Some(contents);
+        Ok(())
+    })?;
+    Ok(whole.expect("the last batch is always handed over"))
+}
+
+/// The same a batch at a time, without holding the files.
+pub fn stream(
+    paths: &[PathBuf],
+    ignored: &[String],
+    take: &mut dyn FnMut(Contents) -> Result<()>,
+) -> Result<()> {
+    let open = |path: &PathBuf| {
+        let file = std::fs::File::open(path).map_err(damaged)?;
+        Ok(Box::new(SerializedFileReader::new(file).map_err(damaged)?) as File)
+    };
+    let files: Vec<File> = paths.iter().map(open).collect::<Result<_>>()?;
+    let columns = shared_columns(&files, ignored)?;
+    read_rows(&files, &columns, BATCH_CELLS.div_ceil(columns.len().max(1)), take)
+}
+
+fn shared_columns(files: &[File], ignored: &[String]) -> Result<Vec<Column>> {
     let fields = |file: &File| file.metadata().file_metadata().schema().get_fields().to_vec();
     if files.iter().any(|file| fields(file) != fields(&files[0])) {
         refuse!("its .parquet files do not all have the same columns and types");
     }
-    let columns = columns(files[0].metadata(), ignored)?;
-    check_size(&files, columns.len())?;
+    let groups = files.iter().flat_map(|file| file.metadata().row_groups());
+    for chunk in groups.flat_map(|group| group.columns()) {
+        let codec = match chunk.compression() {
+            Compression::BROTLI(_) => "Brotli",
+            Compression::LZ4 | Compression::LZ4_RAW => "LZ4",
+            Compression::LZO => "LZO",
+            _ => continue,
+        };
+        refuse!("it is compressed with {codec}; save it with snappy, zstd or gzip");
+    }
+    columns(files[0].metadata(), ignored)
+}
 
-    let mut grid = Grid::default();
-    grid.push(1, columns.iter().map(Column::heading))?;
+fn read_rows(
+    files: &[File],
+    columns: &[Column],
+    batch_rows: usize,
+    take: &mut dyn FnMut(Contents) -> Result<()>,
+) -> Result<()> {
+    let with_headings = || -> Result<Grid> {
+        let mut grid = Grid::default();
+        grid.push(1, columns.iter().map(Column::heading))?;
+        Ok(grid)
+    };
+    let mut grid = with_headings()?;
     let mut row = 0;
     let mut cells = vec![TypedCell::default(); columns.len()];
-    for file in &files {
+    for file in files {
         for group in 0..file.num_row_groups() {
             let group = file.get_row_group(group).map_err(damaged)?;
             let open = |column: &Column| match column.leaf {
@@ -83,10 +133,18 @@ pub fn read(parts: Vec<Vec<u8>>, ignored: &[String]) -> Result<Contents> {
                         error.at(format!("row {row}, column `{}`", excerpt(&columns[place].name)))
                     })?;
                 }
+                if grid.rows() > batch_rows && cells.iter().any(|cell| !cell.text.trim().is_empty())
+                {
+                    take(contents(std::mem::replace(&mut grid, with_headings()?), columns))?;
+                }
                 grid.push_typed(row, cells.iter())?;
             }
         }
     }
+    take(contents(grid, columns))
+}
+
+fn contents(grid: Grid, columns: &[Column]) -> Contents {
     let mut declared: Vec<DeclaredColumn> = columns.iter().map(|column| column.declared).collect();
     // Spark makes every column a string when it reads a CSV file without a schema.
     if declared.iter().all(|column| column.kind == Some(DeclaredType::Text)) {
@@ -94,7 +152,7 @@ pub fn read(parts: Vec<Vec<u8>>, ignored: &[String]) -> Result<Contents> {
             column.kind = None;
         }
     }
-    Ok(Contents { columns: declared, line_word: "row", ..Contents::new(grid, Header::FirstRow) })
+    Contents { columns: declared, line_word: "row", ..Contents::new(grid, Header::FirstRow) }
 }
 
 struct Column {
@@ -196,13 +254,6 @@ fn check_size(files: &[File], columns: usize) -> Result<()> {
         rows = rows.saturating_add(usize::try_from(group.num_rows()).map_err(damaged)?);
         for chunk in group.columns() {
             unpacked = unpacked.saturating_add(chunk.uncompressed_size().unsigned_abs());
-            let codec = match chunk.compression() {
-                Compression::BROTLI(_) => "Brotli",
-                Compression::LZ4 | Compression::LZ4_RAW => "LZ4",
-                Compression::LZO => "LZO",
-                _ => continue,
-            };
-            refuse!("it is compressed with {codec}; save it with snappy, zstd or gzip");
         }
     }
     if unpacked > limits::FILE_BYTES {

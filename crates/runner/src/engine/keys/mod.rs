@@ -14,7 +14,7 @@ use base::params::About;
 use fingerprint::BUILT_IN;
 use itertools::Itertools;
 use pipeline::{Registry, Search};
-use records::{Experiment, Fingerprints, Key, NoiseKind, SeriesId};
+use records::{Decision, Experiment, Fingerprints, Key, NoiseKind, SeriesId};
 use std::sync::LazyLock;
 
 /// Raise it when shared code or a dependency moves a score.
@@ -41,8 +41,12 @@ pub fn pipeline(search: &Search, methods: &Fingerprints) -> Option<Key> {
     let pipeline = &search.pipeline;
     let code = methods.of(pipeline)?.into_iter().join(" ");
     let tuning = (pipeline.tuning.folds, pipeline.tuning.metric, pipeline.scoring);
-    let tuning = search.is_tuned().then_some(tuning);
+    let tuning = search.has_inner_folds().then_some(tuning);
     let mut text = format!("{VERSION} {} {code} {:?} {tuning:?}", *PROTOCOL, pipeline.scale);
+    text += &format!(
+        " {:?} {:?} {:?}",
+        pipeline.class_weights, pipeline.calibration, pipeline.decision
+    );
     for alike in search.branches.chunk_by(|a, b| a.classifiers == b.classifiers) {
         let samplers = alike.iter().map(|branch| &branch.samplers).collect_vec();
         text += &format!(" {samplers:?} {:?}", alike[0].classifiers);
@@ -57,7 +61,21 @@ pub fn series(experiment: &Experiment, id: SeriesId, pipeline: Key) -> Key {
     // Noise near the border is drawn in the experiment's scale, whatever the pipeline's is.
     let scale = (noise.kind == NoiseKind::Feature).then_some(scale);
     let noise = (condition.level > 0.0).then_some((condition, noise.kind, &noise.matrix, scale));
-    Key::of(format!("{pipeline} {seed} {noise:?} {} {}", dataset.checksum, dataset.folds))
+    let mut text = format!("{pipeline} {seed} {noise:?} {} {}", dataset.checksum, dataset.folds);
+
+    // The data's checksum has neither its costs nor its classes' names, which few pipelines use.
+    let own = &experiment.pipelines[id.pipeline];
+    if own.uses_costs() {
+        text += &format!(" {:?}", dataset.costs);
+    }
+    if !own.class_weights.is_empty() || matches!(own.decision, Some(Decision::Thresholds(_))) {
+        text += &format!(" {:?}", dataset.classes);
+    }
+    // With many classes the histograms are large, so only a run that draws them keeps them.
+    if dataset.positive.is_none() && experiment.has_curves() {
+        text += " curves";
+    }
+    Key::of(text)
 }
 
 pub fn cell(series: Key, repeat: usize, fold: usize) -> Key {

@@ -37,6 +37,9 @@ fn experiments(registry: &Registry) -> Vec<String> {
         "scoring = 'per-fold'",
         "tuning_metric = 'auc'",
         "decision = 'prior'",
+        "decision = 'tuned'",
+        "calibration = 'sigmoid'",
+        "calibration = 'isotonic'\ndecision = 'prior'",
     ]
     .iter()
     .enumerate()
@@ -56,7 +59,11 @@ fn experiments(registry: &Registry) -> Vec<String> {
         let file = format!("{{ path = 'tests/visits.csv', target = 'outcome', {keys} }}");
         head(&file) + &pipeline(tuned)
     };
-    let designs = ["group = 'patient', ignore = ['part']", "fold = 'part', ignore = ['patient']"];
+    let designs = [
+        "group = 'patient', ignore = ['part']",
+        "fold = 'part', ignore = ['patient']",
+        "time = 'age', ignore = ['patient', 'part']",
+    ];
     [methods, protocol].into_iter().chain(noises.map(noisy)).chain(designs.map(on_file)).collect()
 }
 
