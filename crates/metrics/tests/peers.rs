@@ -1,42 +1,106 @@
 //! Against recorded answers of pycm and scikit-learn (see scripts/peers/fixtures.py), and invariants.
 
-use metrics::{ConfusionMatrix, FoldResult, Metric};
+use metrics::{ConfusionMatrix, FoldResult, Histogram, Metric};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-#[test]
-fn every_metric_equals_its_peer() {
-    for line in include_str!("fixtures/peers.jsonl").lines() {
-        let case: serde_json::Value = serde_json::from_str(line).unwrap();
-        let truth: Vec<usize> = serde_json::from_value(case["truth"].clone()).unwrap();
-        let votes: Vec<Vec<f64>> = serde_json::from_value(case["votes"].clone()).unwrap();
-        let predicted: Vec<usize> = votes
-            .iter()
-            .map(|row| row.iter().position(|own| row.iter().all(|other| own >= other)).unwrap())
-            .collect();
-        let scores: Vec<f64> = votes
+const CURVES: &str = include_str!("fixtures/curves.jsonl");
+
+struct Case {
+    recorded: serde_json::Value,
+    truth: Vec<usize>,
+    predicted: Vec<usize>,
+    scores: Vec<f64>,
+    classes: usize,
+}
+
+fn case(line: &str) -> Case {
+    let recorded: serde_json::Value = serde_json::from_str(line).unwrap();
+    let votes: Vec<Vec<f64>> = serde_json::from_value(recorded["votes"].clone()).unwrap();
+    Case {
+        truth: serde_json::from_value(recorded["truth"].clone()).unwrap(),
+        predicted: votes.iter().map(|row| base::math::argmax(row)).collect(),
+        scores: votes
             .iter()
             .flat_map(|row| row.iter().map(|own| own / row.iter().sum::<f64>()))
-            .collect();
-        let positive = (votes[0].len() == 2).then_some(1);
-        let fold = FoldResult::try_new(&truth, &predicted, &scores, positive, Metric::ALL).unwrap();
-        for &metric in Metric::ALL {
-            let theirs = case["expected"][metric.name()].as_f64().unwrap();
-            let plain = plain(metric, &truth, &predicted, &scores).unwrap();
-            for ours in [fold.score(metric, positive).unwrap(), plain] {
-                assert!((ours - theirs).abs() < 1e-12, "{metric:?}: {ours} against {theirs}");
-            }
-        }
+            .collect(),
+        classes: votes[0].len(),
+        recorded,
     }
 }
 
-/// By the plain functions, on labels that sort in another order than their numbers.
+#[test]
+fn every_metric_equals_its_peer() {
+    let mut checked = std::collections::BTreeSet::new();
+    for line in include_str!("fixtures/peers.jsonl").lines().chain(CURVES.lines()) {
+        let Case { recorded, truth, predicted, scores, classes } = case(line);
+        let positive = (classes == 2).then_some(1);
+        let fold = FoldResult::try_new(&truth, &predicted, &scores, positive, Metric::ALL).unwrap();
+        for &metric in Metric::ALL {
+            let Some(theirs) = recorded["expected"][metric.name()].as_f64() else { continue };
+            let plain = plain(metric, &truth, &predicted, &scores).map(Result::unwrap);
+            for ours in plain.into_iter().chain([fold.score(metric, positive).unwrap()]) {
+                assert!((ours - theirs).abs() < 1e-12, "{metric:?}: {ours} against {theirs}");
+            }
+            checked.insert(metric);
+        }
+    }
+    assert_eq!(checked.len(), Metric::ALL.len());
+}
+
+#[test]
+fn pooled_folds_give_the_curves_of_scikit_learn_on_all_their_rows() {
+    for Case { recorded, truth, predicted, scores, classes } in CURVES.lines().map(case) {
+        let theirs =
+            |curve: &str| serde_json::from_value::<Vec<[f64; 2]>>(recorded[curve].clone()).unwrap();
+        let is_near = |a: [f64; 2], b: &[f64; 2]| (a[0] - b[0]).abs() + (a[1] - b[1]).abs() < 1e-12;
+        let halves = [0..30, 30..truth.len()];
+        let of_half = |rows: std::ops::Range<usize>| {
+            Histogram::new(1, rows.map(|row| (truth[row], scores[row * classes + 1])))
+        };
+        let pooled = Histogram::pool(&halves.clone().map(of_half)).remove(0);
+
+        let (roc, precision_recall) = (theirs("roc"), theirs("precision-recall"));
+        for point in pooled.operating_points() {
+            let recall = point.recall().unwrap();
+            assert!(
+                roc.iter().any(|own| is_near([point.false_positive_rate().unwrap(), recall], own))
+            );
+            assert!(
+                precision_recall
+                    .iter()
+                    .any(|own| is_near([point.precision().unwrap_or(1.0), recall], own))
+            );
+        }
+        assert!(2 * pooled.bins.len() > roc.len());
+        let tenths = pooled
+            .tenths()
+            .map(|bin| [bin.members as f64, bin.score_sum].map(|sum| sum / bin.rows() as f64));
+        let reliability = theirs("reliability");
+        assert_eq!(
+            tenths.zip(&reliability).filter(|(ours, theirs)| is_near(*ours, theirs)).count(),
+            reliability.len()
+        );
+
+        let metric = Metric::CalibrationError;
+        let positive = (classes == 2).then_some(1);
+        let folds = halves.map(|rows| {
+            let scores = &scores[rows.start * classes..rows.end * classes];
+            FoldResult::new(&truth[rows.clone()], &predicted[rows], scores, positive, &[metric])
+        });
+        let error = FoldResult::pooled(&folds.each_ref(), metric, positive).unwrap();
+        assert!((error - recorded["expected"][metric.name()].as_f64().unwrap()).abs() < 1e-12);
+    }
+}
+
+/// By the plain functions, on labels that sort in another order than their numbers. Some have
+/// no form for several classes.
 fn plain(
     metric: Metric,
     truth: &[usize],
     predicted: &[usize],
     scores: &[f64],
-) -> metrics::Result<f64> {
+) -> Option<metrics::Result<f64>> {
     let named = |classes: &[usize]| -> Vec<String> {
         classes.iter().map(|class| format!("class {}", 99 - class)).collect()
     };
@@ -46,7 +110,7 @@ fn plain(
     let positive = &classes[1];
     let truth = &named(truth);
     let predicted = &named(predicted);
-    match (metric, classes.len()) {
+    Some(match (metric, classes.len()) {
         (Metric::AvAcc, _) => metrics::avacc(truth, predicted),
         (Metric::Cba, _) => metrics::cba(truth, predicted),
         (Metric::Mgm, _) => metrics::mgm(truth, predicted),
@@ -67,7 +131,12 @@ fn plain(
         (Metric::Brier, _) => metrics::multiclass_brier(truth, &rows, &classes),
         (Metric::LogLoss, 2) => metrics::log_loss(truth, &second, positive),
         (Metric::LogLoss, _) => metrics::multiclass_log_loss(truth, &rows, &classes),
-    }
+        (Metric::Cost, _) => metrics::cost(truth, predicted, |a, b| f64::from(a != b)),
+        (Metric::F2, 2) => metrics::f2(truth, predicted, positive),
+        (Metric::Specificity, 2) => metrics::specificity(truth, predicted, positive),
+        (Metric::CalibrationError, 2) => metrics::calibration_error(truth, &second, positive),
+        (Metric::F2 | Metric::Specificity | Metric::CalibrationError, _) => return None,
+    })
 }
 
 #[test]

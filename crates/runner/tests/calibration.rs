@@ -22,9 +22,13 @@ enum Split {
     Drawn(usize),
     Fixed(usize),
     HoldOut,
+    /// Six rows have each time.
+    Time(usize),
+    /// The last third of those.
+    LaterHoldOut,
 }
 
-const DESIGNS: [Design; 10] = [
+const DESIGNS: [Design; 12] = [
     Design { name: "10 random folds", split: Split::Drawn(10), groups: None },
     Design { name: "5 random folds", split: Split::Drawn(5), groups: None },
     Design { name: "2 random folds", split: Split::Drawn(2), groups: None },
@@ -35,6 +39,8 @@ const DESIGNS: [Design; 10] = [
     Design { name: "30 groups in 5 folds", split: Split::Drawn(5), groups: Some(30) },
     Design { name: "Hold-out", split: Split::HoldOut, groups: None },
     Design { name: "Hold-out of 10 of 30 groups", split: Split::HoldOut, groups: Some(30) },
+    Design { name: "4 folds by time", split: Split::Time(4), groups: None },
+    Design { name: "Hold-out of later rows", split: Split::LaterHoldOut, groups: None },
 ];
 
 /// The first two are deterministic, and the others random.
@@ -78,6 +84,7 @@ impl Design {
         let shares = (0..count)
             .map(|_| population.rare_share * (1.0 + 0.7 * spread * rng.signed_unit()))
             .collect_vec();
+        let is_timed = matches!(self.split, Split::Time(_) | Split::LaterHoldOut);
         table("a,b,group,part,y", population.rows, |row| {
             let group = row % count;
             let unit = if self.groups.is_some() { group } else { row };
@@ -85,11 +92,17 @@ impl Design {
                 Split::Drawn(_) => String::new(),
                 Split::Fixed(folds) => (unit % folds).to_string(),
                 Split::HoldOut => if unit % 3 == 0 { "test" } else { "train" }.to_owned(),
+                Split::Time(_) => String::new(),
+                Split::LaterHoldOut => {
+                    if row / 6 >= population.rows / 9 { "test" } else { "train" }.to_owned()
+                }
             };
             // The first rows make sure that the rare class is on both sides of any split.
-            let is_rare = rng.unit() < shares[group] || row < 2;
+            let is_rare =
+                rng.unit() < shares[group] || row < 2 || (is_timed && row + 1 == population.rows);
+            let group = if is_timed { row / 6 } else { group };
             let a = rng.normal() + if is_rare { population.signal } else { 0.0 };
-            let b = rng.normal() + centres[group];
+            let b = rng.normal() + centres[row % count];
             format!("{a:.4},{b:.4},{group},{part},{}", u8::from(is_rare))
         })
     }
@@ -105,6 +118,8 @@ impl Design {
         let (folds, keys) = match (self.split, self.groups) {
             (Split::Drawn(folds), None) => (folds, "ignore = ['group', 'part']"),
             (Split::Drawn(folds), Some(_)) => (folds, "group = 'group', ignore = ['part']"),
+            (Split::Time(folds), _) => (folds, "time = 'group', ignore = ['part']"),
+            (Split::LaterHoldOut, _) => (2, "time = 'group', fold = 'part'"),
             (_, None) => (2, "fold = 'part', ignore = ['group']"),
             (_, Some(_)) => (2, "fold = 'part', group = 'group'"),
         };
@@ -215,7 +230,8 @@ fn measure() {
         let worst = rates.iter().copied().fold(0.0, f64::max);
         format!("{} ({})", percent(stats::mean(&rates)), percent(worst))
     };
-    for design in DESIGNS {
+    let wanted = std::env::var("DESIGN").unwrap_or_default();
+    for design in DESIGNS.into_iter().filter(|design| design.name.contains(&wanted)) {
         let noise = [NOISE, RARE_NOISE]
             .into_iter()
             .flat_map(|noise| design.results(noise, 300, &["knn", "cart"], [1, 10]).map(summary))

@@ -35,7 +35,7 @@ fn init_writes_an_experiment_that_runs_and_answers() {
 /// Runs the experiment that `init` writes, with no sampler and this classifier, and gives its AvAcc.
 fn score_after_init(desk: &Desk, flags: &str, classifier: &str) -> f64 {
     let starter = desk.run(&format!("init in.csv {flags}")).stdout;
-    let (settings, _) = starter.split_once("[[samplers]]").unwrap();
+    let (settings, _) = starter.split_once("[[pipelines]]").unwrap();
     let methods = format!("[[samplers]]\nname = 'none'\n[[classifiers]]\nname = '{classifier}'\n");
     desk.write("e.toml", &format!("{settings}{methods}"));
     desk.run("e.toml --repeats 1 --out r");

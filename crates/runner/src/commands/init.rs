@@ -1,9 +1,10 @@
 use super::reading::Columns;
+use super::starter;
+use crate::config::datasets;
 use crate::{note, shipped};
-use base::{Error, Result, unknown};
-use data::{Dataset, Doubt, Interpretation, Purpose, Resembles, Source, Table};
-use itertools::Itertools;
-use std::path::Path;
+use base::{Result, unknown};
+use data::{Costs, Dataset, Doubt, Interpretation, Purpose, Resembles, Source, Table};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,6 +16,15 @@ pub struct Arguments {
     /// A column of fixed folds, or of `train` and `test`
     #[arg(long, value_name = "COL")]
     fold: Option<String>,
+    /// A column of dates or numbers that orders the rows [default: the first column of dates]
+    #[arg(long, value_name = "COL")]
+    time: Option<String>,
+    /// A second file, to test on
+    #[arg(long, value_name = "FILE")]
+    test: Option<PathBuf>,
+    /// What mistakes cost: fn=20,fp=1, or CLASS=20 for missing a class, or CLASS>PREDICTED=20
+    #[arg(long, value_name = "LIST")]
+    costs: Option<Costs>,
     /// Whether exact copies of a row share its fold [default: true]
     #[arg(long, value_name = "BOOL")]
     group_copies: Option<bool>,
@@ -40,14 +50,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut source = Source {
         group: arguments.group,
         fold: arguments.fold,
+        time: arguments.time,
+        test: arguments.test,
+        costs: arguments.costs,
         group_copies: arguments.group_copies,
         ..arguments.columns.source(path)
     };
     let table = Table::read(&source)?;
     let dataset = give_roles(&table, &mut source).map_err(|error| error.at(path.display()))?;
+    let dataset = order_by_date(&table, &mut source, &dataset).unwrap_or(dataset);
     note!("{}: {}", path.display(), dataset.summary());
     source.target = Some(dataset.target.clone());
-    crate::print(&starter(&source, &dataset)?)
+    crate::print(&starter::write(&source, &dataset)?)
 }
 
 /// Names in `source` every column that must not be a feature, and reads the rest.
@@ -61,12 +75,41 @@ fn give_roles(table: &Table, source: &mut Source) -> Result<Dataset> {
     }
 }
 
+/// Makes a column of dates the `time`, if that can be done, and reads the table so.
+fn order_by_date(table: &Table, source: &mut Source, dataset: &Dataset) -> Option<Dataset> {
+    let date = dataset.dates.first().filter(|_| source.time.is_none() && source.fold.is_none())?;
+    // Most groups would have rows both before and after any date, and leave little to learn from.
+    if source.group.is_some() {
+        note!(
+            "{date:?} holds dates. To test on later rows as well as on new groups, add it as `time`"
+        );
+        return None;
+    }
+    let timed = Source { time: Some(date.clone()), ..source.clone() };
+    let name = datasets::stem(&source.path);
+    let read =
+        Dataset::from_table(table, &timed).and_then(|own| starter::folds(&name, &own).map(|_| own));
+    match read {
+        Ok(dataset) => {
+            note!(
+                "{date:?} holds dates, so the experiment always tests on later rows than it learns from, as `time`"
+            );
+            *source = timed;
+            Some(dataset)
+        }
+        Err(error) => {
+            note!("{date:?} holds dates, but cannot be the experiment's `time`: {error}");
+            None
+        }
+    }
+}
+
 fn settle(doubts: &[Doubt], source: &mut Source) {
     let group = best_group(doubts).filter(|_| source.group.is_none());
     for doubt in doubts {
         let Doubt { column: name, distinct, .. } = doubt;
         match doubt.resembles {
-            Resembles::Split if source.fold.is_none() => {
+            Resembles::Split if source.fold.is_none() && source.test.is_none() => {
                 note!("{name:?} divides the rows, so the experiment follows it, as `fold`");
                 source.fold = Some(name.clone());
             }
@@ -98,35 +141,4 @@ fn best_group(doubts: &[Doubt]) -> Option<&Doubt> {
         _ => None,
     });
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, doubt)| doubt)
-}
-
-fn starter(source: &Source, dataset: &Dataset) -> Result<String> {
-    let entry = toml::Value::try_from(source).map_err(|cause| Error::Input(cause.to_string()))?;
-    let metrics = match dataset.positive {
-        Some(_) => r#""avacc", "f-measure", "auc", "brier""#,
-        None => r#""avacc", "cba", "mgm", "auc""#,
-    };
-    let rows = dataset.labels.len();
-    let smallest = dataset.class_counts().into_iter().min().unwrap_or(0);
-    let groups = dataset.groups.as_ref().map_or(rows, |groups| groups.iter().unique().count());
-    let folds = match dataset.fixed_folds {
-        Some(_) => "# The data set's `fold` column gives the folds.".to_owned(),
-        None => format!("folds = {}", smallest.clamp(5, 10).min(groups).max(2)),
-    };
-    let outlying = dataset.columns_with_outliers();
-    let mut scale = "";
-    let mut energies = "0.05, 0.25, 1.0";
-    if let Some(name) = outlying.first() {
-        note!("{name:?} has values far from the rest, so the experiment uses the robust scale");
-        scale = "\n# Outliers would flatten a column under min-max scaling. This uses medians and quartiles.\nscale = \"robust\"\n";
-        // A column's range is about four times its interquartile range.
-        energies = "0.2, 1.0, 4.0";
-    }
-    Ok(include_str!("starter.toml")
-        .replace("{metrics}", metrics)
-        .replace("{scale}", scale)
-        .replace("{energies}", energies)
-        .replace("{folds}", &folds)
-        .replace("{repeats}", if rows > 20_000 { "1" } else { "5" })
-        .replace("{dataset}", &entry.to_string()))
 }

@@ -19,6 +19,7 @@ pub mod run;
 pub mod session;
 mod signals;
 pub mod slurm;
+mod starter;
 pub mod verify;
 
 use std::io::IsTerminal;
