@@ -72,7 +72,7 @@ fn pooled_folds_give_the_curves_of_scikit_learn_on_all_their_rows() {
                     .any(|own| is_near([point.precision().unwrap_or(1.0), recall], own))
             );
         }
-        assert!(2 * pooled.bins.len() > roc.len());
+        assert!(pooled.bins.len() > 20);
         let tenths = pooled
             .tenths()
             .map(|bin| [bin.members as f64, bin.score_sum].map(|sum| sum / bin.rows() as f64));

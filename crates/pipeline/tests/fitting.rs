@@ -66,8 +66,8 @@ fn pipelines_that_differ_in_tuning_metric_or_decision_share_their_inner_fits() {
     by_brier.tuning.metric = metrics::Metric::Brier;
     let mut by_prior = plain.clone();
     by_prior.classifier = by_prior.classifier.with("decision", ["prior"]);
-    // Two candidates on three folds, and then each pipeline's own model.
-    assert_eq!(fit_all(&[plain, by_brier, by_prior]).1, 6 + 3);
+    // Two candidates on three folds, and then one model for each candidate that wins.
+    assert_eq!(fit_all(&[plain, by_brier, by_prior]).1, 6 + 2);
 }
 
 #[test]

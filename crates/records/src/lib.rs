@@ -37,6 +37,6 @@ pub use folder::{Folder, Staging};
 pub use lineup::Lineup;
 pub use manifest::{Compared, Fingerprints, Manifest, Run};
 pub use outcome::Outcome;
-pub use pipeline::{Calibration, Decision, Grid, Pipeline, Stage, TunedParameter, Tuning};
+pub use pipeline::{Calibration, Decision, Grid, Pipeline, Stage, Sweep, TunedParameter, Tuning};
 pub use results::{Results, Series, Tally};
 pub use views::{PairedTest, PlotKind, Published, PublishedScope, TableKind, View};

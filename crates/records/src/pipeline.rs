@@ -41,6 +41,16 @@ pub struct Pipeline {
     pub calibration: Option<Calibration>,
     /// Without one, the classifier chooses: by the highest score, or by its own `decision`.
     pub decision: Option<Decision>,
+    pub sweep: Option<Sweep>,
+}
+
+/// A pipeline's place among those that one entry makes, one for each value of a parameter.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    /// The entry's label.
+    pub of: String,
+    pub parameter: String,
+    pub value: Value,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -132,6 +142,7 @@ impl Pipeline {
             class_weights: BTreeMap::new(),
             calibration: None,
             decision: None,
+            sweep: None,
         }
     }
 

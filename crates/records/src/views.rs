@@ -19,6 +19,8 @@ pub enum TableKind {
     Tests,
     /// Chosen pairs of pipelines: each difference with its interval.
     Differences,
+    /// One pipeline's wins, ties and losses against each other.
+    Wins,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub enum PlotKind {
     NoisyClasses,
     /// Each pipeline's score with its interval, a panel per data set.
     Intervals,
+    /// Score against a parameter that is swept.
+    Parameter,
     PrecisionRecall,
     Roc,
     /// The share of a class against its score.
@@ -66,6 +70,8 @@ pub struct View<Kind> {
     #[serde(default)]
     pub name: String,
     pub title: Option<String>,
+    /// `false` leaves a plot's caption out of its files.
+    pub caption: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub metrics: Vec<Metric>,
     /// Labels. Each classifier gets a table or plot of its own pipelines.
@@ -102,6 +108,7 @@ impl<Kind> View<Kind> {
             kind,
             name: String::new(),
             title: None,
+            caption: None,
             metrics: Vec::new(),
             classifiers: Vec::new(),
             pipelines: Vec::new(),

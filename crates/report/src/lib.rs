@@ -30,18 +30,22 @@ pub use page::winner;
 pub use protocol::protocol;
 pub use slice::Slice;
 pub use table::Style;
+pub use table::times::Timing;
 pub use text::Units;
 
 use base::{Result, files};
 use plot::Figure;
 use rayon::prelude::*;
-use records::Results;
 use records::scene::Scene;
+use records::{Experiment, Results};
 use stats::Comparison;
 use std::path::Path;
 use table::Sheet;
 
 pub const PAGE: &str = "index.html";
+
+/// The files of [`render_times`].
+pub const TIMES: [&str; 4] = ["times.md", "times.tex", "times.csv", "times-by-dataset.csv"];
 
 const PAIRS: &str = "pairs.csv";
 
@@ -111,6 +115,28 @@ pub fn render_comparison(
     Ok(sheets.map(|sheet| sheet.terminal(style)).join("\n"))
 }
 
+/// Writes the tables of run times into `folder`, and returns the main one for a terminal. Each
+/// timing is the median of so many `folds`.
+pub fn render_times(
+    folder: &Path,
+    experiment: &Experiment,
+    timings: &[Timing],
+    folds: usize,
+    style: Style,
+) -> Result<String> {
+    let sheet = table::times::sheet(experiment, timings, folds);
+    let texts = [
+        sheet.markdown(),
+        sheet.latex(),
+        sheet.csv(),
+        table::times::by_dataset(experiment, timings),
+    ];
+    for (name, text) in TIMES.into_iter().zip(texts) {
+        files::write(&folder.join(name), text)?;
+    }
+    Ok(sheet.terminal(style))
+}
+
 fn write_all(folder: &Path, sheets: &[Sheet], figures: &[Figure], page: &str) -> Result<()> {
     files::write(&folder.join(PAGE), page)?;
     // `scores.csv` and its like are the results themselves, so tables have a folder of their own.
@@ -124,6 +150,7 @@ fn write_all(folder: &Path, sheets: &[Sheet], figures: &[Figure], page: &str) ->
         let path = |extension: &str| folder.join(format!("plots/{}.{extension}", figure.name));
         files::write(&path("svg"), figure.svg()?)?;
         figure.data.iter().try_for_each(|data| files::write(&path("csv"), data))?;
+        files::write(&path("pdf"), figure.pdf()?)?;
         files::write(&path("png"), figure.png()?)
     })
 }

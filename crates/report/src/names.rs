@@ -11,7 +11,7 @@ pub fn may_draw(manifest: &Manifest, name: &str) -> bool {
         extensions.contains(&extension).then_some(stem)
     };
     let table = stem_in("tables/", &["md", "tex", "csv"]);
-    let plot = stem_in("plots/", &["svg", "png", "csv"]);
+    let plot = stem_in("plots/", &["svg", "png", "pdf", "csv"]);
     if name == PAGE {
         true
     } else if let Some(run) = &manifest.run {

@@ -66,6 +66,14 @@ pub fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `wine`, or `20 data sets`.
+pub fn datasets_phrase(experiment: &records::Experiment) -> String {
+    match &experiment.datasets[..] {
+        [only] => only.name.clone(),
+        several => count(several.len(), "data set"),
+    }
+}
+
 /// `a, b and c`.
 pub fn list(names: &[&String]) -> String {
     match names {

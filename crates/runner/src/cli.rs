@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::commands::{
-    compare, fit, init, list, predict, prune, report, resample, run, slurm, verify,
+    compare, fit, init, list, predict, prune, report, resample, run, slurm, time, verify,
 };
 use crate::{Registry, RunOptions, note};
 use base::{Error, Result};
@@ -49,6 +49,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Redraw the tables, plots and page of a results folder, without fitting
     Report(report::Arguments),
+    /// Time each pipeline of an experiment alone, and write a table of run times
+    Time(time::Arguments),
     /// Recompute randomly chosen results without the cache, and fail on any difference
     Verify(verify::Arguments),
     /// Run an experiment on Slurm, as a job array and a report job
@@ -85,6 +87,7 @@ fn dispatch(arguments: Arguments, registry: &Registry) -> Result<()> {
         Some(Command::Resample(arguments)) => resample::run(arguments, registry),
         Some(Command::Compare(arguments)) => compare::run(arguments),
         Some(Command::Report(arguments)) => report::run(arguments, registry),
+        Some(Command::Time(arguments)) => time::run(arguments, registry),
         Some(Command::Verify(arguments)) => verify::run(arguments, registry),
         Some(Command::Submit(arguments)) => slurm::submit(arguments, registry),
         Some(Command::Status(arguments)) => slurm::status(arguments, registry),

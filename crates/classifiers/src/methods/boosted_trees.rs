@@ -46,6 +46,7 @@ base::parameters! {
 impl Classifier for BoostedTrees {
     const NAME: &'static str = "boosted-trees";
     const TITLE: &'static str = "Boosted trees";
+    const HAS_MARGINS: bool = true;
     const REFERENCE: Option<Reference> = Some(Reference::article(
         "J. Friedman",
         "Greedy Function Approximation: A Gradient Boosting Machine",

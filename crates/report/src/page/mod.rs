@@ -18,6 +18,7 @@ use html::Html;
 
 /// More would make the page too heavy to open. The rest are in the folder.
 const MOST_TABLES: usize = 96;
+const MOST_ROWS: usize = 500;
 const MOST_PLOTS: usize = 24;
 
 /// What a run's page says before its tables.
@@ -216,7 +217,8 @@ impl Page {
             self.html.markup("<th scope=\"col\">").text(column).markup("</th>");
         }
         self.html.markup("</tr></thead>\n<tbody>\n");
-        for row in sheet.laid_out() {
+        let rows = sheet.laid_out();
+        for row in rows.iter().take(MOST_ROWS) {
             self.html.markup(if row.ruled { "<tr class=\"ruled\">" } else { "<tr>" });
             self.html.markup("<th scope=\"row\">").text(&row.label).markup("</th>");
             for cell in &row.cells {
@@ -225,6 +227,12 @@ impl Page {
             self.html.markup("</tr>\n");
         }
         self.html.markup("</tbody></table></div>\n");
+        if rows.len() > MOST_ROWS {
+            self.note(&format!(
+                "These are the first {MOST_ROWS} of {} rows. The CSV files have all.",
+                rows.len()
+            ));
+        }
     }
 
     fn cell(&mut self, cell: &Cell) {

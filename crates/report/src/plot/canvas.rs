@@ -1,4 +1,4 @@
-//! A figure as a list of shapes, which plotters draws as SVG and as PNG.
+//! A figure as a list of shapes, which plotters draws as SVG and as PNG, and we as PDF.
 
 use crate::text::one_line;
 use base::{Error, Result};
@@ -14,6 +14,7 @@ pub const TEXT_SIZE: f64 = 13.0;
 pub const INK: RGBColor = RGBColor(34, 34, 34);
 /// Pixels per unit. Plotters has whole-pixel coordinates only, and print needs the density.
 const DENSITY: f64 = 3.0;
+const CAPTION_LINE: f64 = 14.0;
 const MOST_PIXELS: f64 = 40e6;
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub enum Align {
     Upright,
 }
 
-enum Shape {
+pub(super) enum Shape {
     Line(Vec<Point>, RGBAColor, f64),
     Fill(Vec<Point>, RGBAColor),
     Disc(Point, f64, RGBAColor),
@@ -38,7 +39,9 @@ pub struct Figure {
     pub size: Point,
     /// Its points as CSV, where no table has them.
     pub data: Option<String>,
-    shapes: Vec<Shape>,
+    pub(super) shapes: Vec<Shape>,
+    /// The lines of the caption, which are its last shapes.
+    caption_lines: usize,
 }
 
 fn font(size: f64) -> FontDesc<'static> {
@@ -71,7 +74,7 @@ pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
 
 impl Figure {
     pub fn new(name: String, caption: String, size: Point) -> Self {
-        Self { name, caption, size, data: None, shapes: Vec::new() }
+        Self { name, caption, size, data: None, shapes: Vec::new(), caption_lines: 0 }
     }
 
     pub fn line(&mut self, points: impl Into<Vec<Point>>, colour: impl Color, width: f64) {
@@ -117,10 +120,22 @@ impl Figure {
                 SIZE,
                 RGBColor(90, 90, 90),
             );
-            self.size[1] += 14.0;
+            self.size[1] += CAPTION_LINE;
+            self.caption_lines += 1;
         }
         self.size[1] += 8.0;
         self
+    }
+
+    /// For a paper, which sets its own.
+    pub fn remove_caption(&mut self) {
+        let lines = std::mem::take(&mut self.caption_lines);
+        self.shapes.truncate(self.shapes.len() - lines);
+        self.size[1] -= CAPTION_LINE * lines as f64;
+    }
+
+    pub fn pdf(&self) -> Result<Vec<u8>> {
+        super::pdf::write(self)
     }
 
     fn pixels(&self, density: f64) -> (u32, u32) {
@@ -158,7 +173,7 @@ impl Figure {
         Ok(png)
     }
 
-    fn failed(&self, cause: impl std::fmt::Display) -> Error {
+    pub(super) fn failed(&self, cause: impl std::fmt::Display) -> Error {
         Error::Failed(format!("cannot draw {}: {cause}", self.name))
     }
 

@@ -3,10 +3,13 @@
 mod bars;
 mod canvas;
 mod confusion;
-mod curves;
+mod lines;
+mod noise;
 mod parts;
+mod pdf;
 mod ranks;
 mod scatter;
+mod sweep;
 mod thresholds;
 
 pub use canvas::Figure;
@@ -21,11 +24,19 @@ use records::{PlotKind, Results, View};
 use thresholds::Curve;
 
 pub fn from_view(results: &Results, view: &View<PlotKind>) -> Vec<Figure> {
+    let mut figures = captioned(results, view);
+    for figure in figures.iter_mut().filter(|_| view.caption == Some(false)) {
+        figure.remove_caption();
+    }
+    figures
+}
+
+fn captioned(results: &Results, view: &View<PlotKind>) -> Vec<Figure> {
     let selection = Selection::new(results, view);
     let slices = selection.slices().into_iter();
     let metrics = selection.metrics.iter().copied();
     let lineups = selection.lineups.iter();
-    // These show no metric, bar the one that picks the winner.
+    // For the plots that are not drawn once for each metric.
     let settings = selection.slices().into_iter().filter(|own| own.metric == selection.metrics[0]);
     let curves =
         |curve| settings.clone().map(|own| thresholds::draw(curve, &selection, own)).collect();
@@ -34,6 +45,7 @@ pub fn from_view(results: &Results, view: &View<PlotKind>) -> Vec<Figure> {
         PlotKind::Roc => curves(Curve::Roc),
         PlotKind::Reliability => curves(Curve::Reliability),
         PlotKind::Cost => curves(Curve::Cost),
+        PlotKind::Parameter => settings.map(|own| sweep::draw(&selection, own)).collect(),
         PlotKind::Confusion => settings.map(|own| confusion::draw(&selection, own)).collect(),
         PlotKind::CriticalDifference => {
             slices.filter_map(|own| ranks_of(&selection, own)).collect()
@@ -41,10 +53,10 @@ pub fn from_view(results: &Results, view: &View<PlotKind>) -> Vec<Figure> {
         PlotKind::Intervals => slices.map(|slice| bars::intervals(&selection, slice)).collect(),
         PlotKind::Wins => metrics.map(|own| bars::wins(&selection, own, &view.tests)).collect(),
         PlotKind::Noise => iproduct!(metrics, lineups)
-            .map(|(metric, lineup)| curves::by_level(&selection, metric, lineup))
+            .map(|(metric, lineup)| noise::by_level(&selection, metric, lineup))
             .collect(),
         PlotKind::NoisyClasses => {
-            lineups.map(|lineup| curves::by_noisy_classes(&selection, lineup)).collect()
+            lineups.map(|lineup| noise::by_noisy_classes(&selection, lineup)).collect()
         }
     }
 }

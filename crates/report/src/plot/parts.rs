@@ -196,17 +196,20 @@ impl Axes {
     }
 
     pub fn bottom_axis(&self, figure: &mut Figure, label: &str, ticks: &[f64]) {
-        for &tick in ticks {
+        self.named_bottom_axis(figure, label, ticks.iter().map(|&tick| (tick, tick_label(tick))));
+    }
+
+    pub fn named_bottom_axis(
+        &self,
+        figure: &mut Figure,
+        label: &str,
+        ticks: impl Iterator<Item = (f64, String)>,
+    ) {
+        for (tick, name) in ticks {
             let [x, _] = self.at([tick, 0.0]);
             figure.line([[x, self.top], [x, self.bottom]], GRID, 0.7);
             figure.line([[x, self.bottom], [x, self.bottom + 4.0]], INK, 0.7);
-            figure.styled_text(
-                &tick_label(tick),
-                [x, self.bottom + 13.0],
-                Align::Centre,
-                12.0,
-                INK,
-            );
+            figure.styled_text(&name, [x, self.bottom + 13.0], Align::Centre, 12.0, INK);
         }
         figure.line([[self.left, self.bottom], [self.right, self.bottom]], INK, 0.7);
         figure.text(label, [self.left.midpoint(self.right), self.bottom + 29.0], Align::Centre);

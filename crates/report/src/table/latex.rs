@@ -19,13 +19,16 @@ impl Sheet {
         };
         let caption =
             [&self.caption].into_iter().chain(&self.notes).map(|text| escape(text)).join(" ");
+        let key = self.name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let mut text = "% Needs \\usepackage{booktabs,adjustbox}.\n".to_owned();
         let all_rows = self.laid_out();
         for columns in parts(self.columns.len(), MOST_COLUMNS) {
             for rows in parts(all_rows.len(), MOST_ROWS) {
                 let is_first = columns.start == 0 && rows.start == 0;
                 text += &if is_first {
-                    format!("\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n")
+                    format!(
+                        "\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n\\label{{tab:{key}}}\n"
+                    )
                 } else {
                     // LaTeX can keep only so many floats waiting.
                     "\\clearpage\n\\begin{table}\n\\centering\nTable \\thetable, continued.\\par\\smallskip\n"

@@ -7,6 +7,8 @@ mod pairs_file;
 mod published;
 mod scores;
 mod significance;
+pub mod times;
+mod wins;
 
 pub use formats::{Style, csv, inert};
 pub use pairs_file::{pairs_csv, pairs_of_run};
@@ -149,6 +151,9 @@ pub fn from_view(results: &Results, view: &View<TableKind>) -> Vec<Sheet> {
             .into_iter()
             .map(|slice| scores::by_dataset(&selection, slice))
             .collect(),
+        TableKind::Wins => {
+            selection.slices().into_iter().map(|slice| wins::sheet(&selection, slice)).collect()
+        }
         TableKind::Means => vec![scores::means(&selection)],
         TableKind::Shaffer => vec![significance::shaffer(&selection)],
         TableKind::Differences => vec![differences::sheet(&selection, &view.pairs)],

@@ -27,7 +27,7 @@ pub fn add(sheets: &mut [Sheet], selection: &Selection, view: &View<TableKind>) 
         return;
     };
     match view.kind {
-        TableKind::Scores | TableKind::Tests => {
+        TableKind::Scores | TableKind::Tests | TableKind::Wins => {
             file.fill(&mut sheets[first], selection, &slices[first..=first]);
         }
         // These hold all slices, and their labels tell the slices apart.
@@ -77,7 +77,7 @@ impl File<'_> {
                 TableKind::Scores if row.label == AVERAGE_RANK => ("ranks", unlike_rank),
                 TableKind::Scores | TableKind::Means => ("means", unlike_mean),
                 TableKind::Differences => ("differences", unlike_rank),
-                TableKind::Shaffer | TableKind::Tests => ("tests", unlike_rank),
+                TableKind::Shaffer | TableKind::Tests | TableKind::Wins => ("tests", unlike_rank),
             };
             match unlike {
                 Some(why) => notes.push(left_out(what, why)),

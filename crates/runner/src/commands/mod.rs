@@ -20,6 +20,7 @@ pub mod session;
 mod signals;
 pub mod slurm;
 mod starter;
+pub mod time;
 pub mod verify;
 
 use std::io::IsTerminal;

@@ -12,6 +12,7 @@ mod pipelines;
 mod published;
 mod rule;
 mod scaling;
+mod sweep;
 mod values;
 mod views;
 
@@ -142,7 +143,7 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
     let views = views::Resolver {
         layers: &layers,
         experiment: &experiment,
-        crossed: drafts.len() - layers.entries("pipelines").len(),
+        crossed: drafts.iter().filter(|draft| draft.is_crossed).count(),
         is_narrowed: !scaling.dataset.is_empty(),
     };
     let claims = views.claims(file.claims)?;

@@ -3,6 +3,7 @@
 use super::entry::{Entry, Presets, Role};
 use super::layers::{Layers, Place};
 use super::rule::{self, CALIBRATION, CLASS_WEIGHT, DECISION, Rule};
+use super::sweep;
 use crate::Registry;
 use base::params::About;
 use base::{Result, Scale, limits};
@@ -24,8 +25,11 @@ pub struct Protocol {
 }
 
 /// A pipeline as its file has it, before the run flags.
+#[derive(Clone)]
 pub struct Draft<'a> {
     pub pipeline: Pipeline,
+    /// Whether it comes from `[[samplers]]` and `[[classifiers]]`.
+    pub is_crossed: bool,
     /// Limits on the experiment's budget: always, and in a `--quick` run.
     pub budget: Option<usize>,
     pub quick_budget: Option<usize>,
@@ -47,6 +51,8 @@ struct Method<'a> {
     stage: Stage,
     /// Only a classifier's entry has any.
     rule: Rule,
+    /// The parameter that it sweeps.
+    sweep: Option<String>,
     entry: Entry<'a>,
 }
 
@@ -106,9 +112,10 @@ impl<'a> Reader<'a> {
             Role::Classifier => Rule::take(&mut entry, Some(&about))?,
             Role::Sampler => Rule::default(),
         };
+        let sweep = sweep::take(&mut entry, &about)?;
         let stage = entry.stage(&about, &[&["label"], own_keys].concat())?;
         let label = entry.get("label")?.unwrap_or_else(|| stage.short_name().to_owned());
-        Ok(Method { label, about, stage, rule, entry })
+        Ok(Method { label, about, stage, rule, sweep, entry })
     }
 
     /// The samplers under a key of `entry`.
@@ -122,10 +129,17 @@ impl<'a> Reader<'a> {
         let classifiers = self.classifiers()?;
         let mut drafts = self.crossed(&classifiers, protocol)?;
         for entry in self.entries("pipelines")? {
-            drafts.push(self.written(entry, &classifiers, protocol)?);
+            drafts.extend(self.written(entry, &classifiers, protocol)?);
         }
         self.layers.place("pipelines").require(!drafts.is_empty(), || {
             "there is nothing to run: add [[pipelines]], or [[samplers]] and [[classifiers]]".into()
+        })?;
+        self.layers.place("pipelines").require(drafts.len() <= limits::METHODS.pow(2), || {
+            format!(
+                "there are {} pipelines, past the limit of {}",
+                drafts.len(),
+                limits::METHODS.pow(2)
+            )
         })?;
         let labels = drafts.iter().map(|draft| (&draft.pipeline.label, draft.label_place.clone()));
         check_labels("pipelines", labels)?;
@@ -176,7 +190,8 @@ impl<'a> Reader<'a> {
             let mut draft = Draft::new(resampling, classifier, protocol)?;
             draft.pipeline.label = format!("{} + {}", resampling.label, classifier.label);
             draft.pipeline.tuning.budgets_classifier = false;
-            drafts.push(draft);
+            draft.is_crossed = true;
+            drafts.extend(draft.swept(resampling, classifier)?);
         }
         Ok(drafts)
     }
@@ -187,7 +202,7 @@ impl<'a> Reader<'a> {
         entry: Entry<'a>,
         listed: &[Method],
         protocol: &Protocol,
-    ) -> Result<Draft<'a>> {
+    ) -> Result<Vec<Draft<'a>>> {
         let keys = [&["label", "sampler", "classifier", "ranked"], &SETTINGS[..], &LIMITS].concat();
         entry.refuse_others("key of a pipeline", &keys)?;
         let samplers = self.samplers(&entry, "sampler")?;
@@ -207,13 +222,13 @@ impl<'a> Reader<'a> {
 
         let mut draft = Draft::new(&resampling, &classifier, protocol)?;
         let mut parts = resampling.samplers.iter().map(|method| method.label.clone()).collect_vec();
-        parts.push(classifier.label);
+        parts.push(classifier.label.clone());
         for key in CLASSIFIER_SETTINGS {
             let value = resampling.entry.get::<toml::Value>(key)?;
             parts.extend(value.and_then(|value| rule::words(key, &value)));
         }
         draft.pipeline.label = resampling.entry.get("label")?.unwrap_or(parts.join(" + "));
-        Ok(draft)
+        draft.swept(&resampling, &classifier)
     }
 }
 
@@ -263,8 +278,16 @@ impl<'a> Draft<'a> {
             quick_budget: limit("quick_budget")?,
             stage_places: methods.map(|method| method.entry.place.clone()).collect(),
             label_place: entry.place_of("label"),
+            is_crossed: false,
             pipeline,
         })
+    }
+
+    /// Itself, or a pipeline for each value that one of its methods sweeps.
+    fn swept(self, resampling: &Resampling, classifier: &Method) -> Result<Vec<Self>> {
+        let methods =
+            resampling.samplers[..self.pipeline.samplers.len()].iter().chain([classifier]);
+        sweep::expand(self, &methods.map(|method| method.sweep.as_ref()).collect_vec())
     }
 }
 

@@ -49,7 +49,7 @@ fn read_scope(corner: &str) -> Result<PublishedScope> {
 
 /// A published file must tell which of a table's sheets it belongs to.
 pub fn check_scope(experiment: &Experiment, table: &View<TableKind>) -> Result<()> {
-    let has_sheets = matches!(table.kind, TableKind::Scores | TableKind::Tests);
+    let has_sheets = matches!(table.kind, TableKind::Scores | TableKind::Tests | TableKind::Wins);
     if !has_sheets || table.published_values.is_none() {
         return Ok(());
     }

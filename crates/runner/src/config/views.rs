@@ -28,6 +28,7 @@ struct Extent {
     limits_noise: bool,
     most_classes: usize,
     has_costs: bool,
+    has_sweep: bool,
 }
 
 trait Kind: Copy + Serialize {
@@ -53,7 +54,9 @@ impl Kind for TableKind {
                 Some("at least two ranked pipelines")
             }
             Self::Shaffer if extent.datasets < 2 => Some("at least two data sets"),
-            Self::Differences if extent.pipelines < 2 => Some("at least two pipelines"),
+            Self::Differences | Self::Wins if extent.pipelines < 2 => {
+                Some("at least two pipelines")
+            }
             _ => None,
         }
     }
@@ -72,6 +75,7 @@ impl Kind for PlotKind {
             Self::NoisyClasses if !extent.limits_noise => {
                 Some("at least one value of `classes` under [noise]")
             }
+            Self::Parameter if !extent.has_sweep => Some("a method with a `sweep`"),
             Self::Cost if !extent.has_costs || extent.most_classes > 2 => {
                 Some("two classes with `costs`")
             }
@@ -137,6 +141,7 @@ impl Resolver<'_> {
         let views = [
             self.default(PlotKind::CriticalDifference, self.noise_ends()),
             intervals.filter(|view| datasets.len() == 1 && self.extent(view).pipelines > 1),
+            self.default(PlotKind::Parameter, self.noise_ends()),
             self.default(PlotKind::Noise, Vec::new()).filter(|_| noise.levels.len() > 1),
             self.default(PlotKind::NoisyClasses, Vec::new()).filter(|_| noise.classes.len() > 1),
         ];
@@ -209,6 +214,9 @@ impl Resolver<'_> {
                 .map(|own| own.classes.len())
                 .max()
                 .unwrap_or(0),
+            has_sweep: lineups.iter().all(|lineup| {
+                lineup.pipelines.iter().any(|&own| self.experiment.pipelines[own].sweep.is_some())
+            }),
             has_costs: self.experiment.datasets.iter().all(|own| own.costs.is_some()),
         }
     }

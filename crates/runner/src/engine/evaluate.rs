@@ -7,6 +7,7 @@ use itertools::Itertools;
 use metrics::{FoldResult, Histogram, Metric};
 use pipeline::Tuned;
 use records::Outcome;
+use std::time::Instant;
 
 /// An outcome for each of `cells`, which are all of one task.
 pub fn evaluate(plan: &Plan, cells: &[Cell]) -> Vec<Result<Outcome>> {
@@ -15,6 +16,18 @@ pub fn evaluate(plan: &Plan, cells: &[Cell]) -> Vec<Result<Outcome>> {
     let members = cells.iter().map(|cell| plan.member(cell.series.pipeline)).collect_vec();
     let fitted = plan.set(task).fit(&fold.training(), &members);
     fitted.into_iter().map(|tuned| test(plan, task.dataset, &fold, tuned?)).collect()
+}
+
+/// The seconds that one cell takes to fit, and to predict, with no other to share its work.
+pub fn time_alone(plan: &Plan, cell: Cell) -> Result<[f64; 2]> {
+    let task = plan.task_of(cell);
+    let fold = OuterFold::new(plan, task);
+    let training = fold.training();
+    let started = Instant::now();
+    let tuned = plan.set(task).fit(&training, &[plan.member(cell.series.pipeline)]).remove(0)?;
+    let fitted = Instant::now();
+    tuned.model.predict(training.values, &fold.test_rows)?;
+    Ok([fitted - started, fitted.elapsed()].map(|time| time.as_secs_f64()))
 }
 
 fn test(plan: &Plan, dataset: usize, fold: &OuterFold, tuned: Tuned) -> Result<Outcome> {

@@ -19,7 +19,7 @@ mod store;
 
 pub use collect::{differences, repeat_of, write_sheets};
 pub use estimate::estimate_seconds;
-pub use evaluate::evaluate;
+pub use evaluate::{evaluate, time_alone};
 pub use execute::execute;
 pub use keys::VERSION;
 pub use memory::most_fits_at_once;
