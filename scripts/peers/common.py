@@ -24,7 +24,8 @@ SUITE = [
 
 def load(name: str) -> tuple[Floats, Labels]:
     """A built-in set, one-hot encoded and min-max scaled, with classes in the order of their text."""
-    table = pd.read_csv(ROOT / "datasets" / f"{name}.csv", dtype=str, keep_default_na=False)
+    path = next((ROOT / "datasets").rglob(f"{name}.csv*"))
+    table = pd.read_csv(path, dtype=str, keep_default_na=False)
     columns = []
     for column in table.columns[:-1]:
         try:

@@ -72,7 +72,7 @@ impl Resampling {
             return Ok(source.select(&resize(&pools, &targets, &mut rng), weights));
         }
         let mut input = pools.concat();
-        // In their own order, the rows' sorted columns can be reused.
+        // Without a bootstrap, this makes it the source's own rows.
         input.sort_unstable();
         let output = if self.bootstrap == Bootstrap::None {
             self.sampler.resample(&self.settings, &source.train, seed)?
@@ -80,7 +80,7 @@ impl Resampling {
             let data = source.fit.data.select(&input);
             self.sampler.resample(&self.settings, &train_on(&data, source.fit), seed)?
         };
-        Ok(source.adopt(output, &input, weights))
+        Ok(source.adopt(&output, &input, weights))
     }
 
     /// The rows of each class, with repeats.

@@ -15,10 +15,15 @@ pub struct Source<'a> {
 
 pub struct Sample {
     data: Labelled,
-    weights: Option<Vec<f64>>,
+    weights: Vec<f64>,
     /// As [`Reuse::sources`].
     sources: Vec<u32>,
     pub fallback: Option<Fallback>,
+}
+
+struct Drawn {
+    row: usize,
+    weight: f64,
 }
 
 impl<'a> Source<'a> {
@@ -31,48 +36,65 @@ impl<'a> Source<'a> {
         self.train.counts().into_iter().filter(|&count| count > 0).min().unwrap_or(0)
     }
 
-    /// A sample of these rows. One that was drawn twice stands once and weighs double.
+    /// A sample of these rows, where `weights` are those of all rows.
     pub fn select(&self, drawn: &[usize], weights: Option<&[f64]>) -> Sample {
-        let mut times = vec![0_u32; self.fit.data.y.len()];
-        for &row in drawn {
-            times[row] += 1;
+        let weigh = |&row: &usize| Drawn { row, weight: weights.map_or(1.0, |all| all[row]) };
+        self.merge(drawn.iter().map(weigh))
+    }
+
+    /// A sampler's output, where its input was the rows `input`. A new row has no boosted weight,
+    /// so it gets the one that its seed had at the start.
+    pub fn adopt(&self, output: &Resampled, input: &[usize], weights: Option<&[f64]>) -> Sample {
+        let data = self.fit.data;
+        let mut copies = Vec::with_capacity(output.origins.len());
+        let mut new_rows = Vec::new();
+        for (row, origin) in output.origins.iter().enumerate() {
+            let seed = origin.parents().next().map(|seed| input[seed]);
+            let weight = seed.map_or(1.0, |seed| match origin {
+                Origin::Synthetic(_) => self.fit.weight(seed),
+                _ => weights.map_or(1.0, |all| all[seed]),
+            });
+            // In a bootstrap, a row's nearest neighbour is often itself, so SMOTE makes copies too.
+            let is_same = |&seed: &usize| {
+                data.y[seed] == output.data.y[row] && data.x.row(seed) == output.data.x.row(row)
+            };
+            match seed.filter(is_same) {
+                Some(row) => copies.push(Drawn { row, weight }),
+                None => new_rows.push(Drawn { row, weight }),
+            }
         }
-        let rows: Vec<usize> = (0..times.len()).filter(|&row| times[row] > 0).collect();
-        let weigh = |&row: &usize| f64::from(times[row]) * weights.map_or(1.0, |all| all[row]);
-        let is_weighted = weights.is_some() || rows.len() < drawn.len();
+        let mut sample = self.merge(copies.into_iter());
+        for Drawn { row, weight } in new_rows {
+            sample.data.x.push(output.data.x.row(row));
+            sample.data.y.push(output.data.y[row]);
+            sample.weights.push(weight);
+            sample.sources.push(Reuse::NEW);
+        }
+        sample.fallback = (!output.fallbacks.is_empty()).then_some(Fallback::Sampler);
+        sample
+    }
+
+    /// A row that was drawn twice stands once and weighs double. The rows keep their order, so that
+    /// their sorted columns can be reused.
+    fn merge(&self, drawn: impl Iterator<Item = Drawn>) -> Sample {
+        let mut totals = vec![0.0; self.fit.data.y.len()];
+        for Drawn { row, weight } in drawn {
+            totals[row] += weight;
+        }
+        let rows: Vec<usize> = (0..totals.len()).filter(|&row| totals[row] > 0.0).collect();
         Sample {
             data: self.fit.data.select(&rows),
-            weights: is_weighted.then(|| rows.iter().map(weigh).collect()),
+            weights: rows.iter().map(|&row| totals[row]).collect(),
             sources: rows.iter().map(|&row| row as u32).collect(),
             fallback: None,
         }
     }
 
-    /// A sampler's output, where its input was the rows `input`. A new row has no boosted weight,
-    /// so it gets the one that its seed had at the start.
-    pub fn adopt(&self, output: Resampled, input: &[usize], weights: Option<&[f64]>) -> Sample {
-        let weigh = |origin: &Origin, weights: &[f64]| match *origin {
-            Origin::Original(row) | Origin::Moved(row) => weights[input[row as usize]],
-            Origin::Synthetic(_) => {
-                origin.parents().next().map_or(1.0, |seed| self.fit.weight(input[seed]))
-            }
-        };
-        let source = |origin: &Origin| match *origin {
-            Origin::Original(row) => input[row as usize] as u32,
-            _ => Reuse::NEW,
-        };
-        let origins = &output.origins;
-        Sample {
-            weights: weights.map(|all| origins.iter().map(|origin| weigh(origin, all)).collect()),
-            sources: origins.iter().map(source).collect(),
-            fallback: (!output.fallbacks.is_empty()).then_some(Fallback::Sampler),
-            data: output.data,
-        }
-    }
-
     pub fn fit_to<'s>(&'s self, sample: &'s Sample, seed: Seed) -> Fit<'s> {
+        // Trees are quicker without weights.
+        let is_weighted = sample.weights.iter().any(|&weight| weight != 1.0);
         Fit {
-            weights: sample.weights.as_deref(),
+            weights: is_weighted.then_some(&sample.weights),
             positive: self.fit.positive,
             shared: Some(Reuse { shared: &self.shared, sources: &sample.sources }),
             ..Fit::new(&sample.data, seed)
