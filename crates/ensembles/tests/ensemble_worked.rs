@@ -171,7 +171,7 @@ fn members_learn_from_as_many_distinct_rows_as_their_samplers_leave() {
         ("balanced-forest", &[], "/member", 25..=39),
         ("under-bagging", &[], "/member", 15..=60),
         ("over-bagging", &[], "/member", 110..=145),
-        ("smote-bagging", &[], "/member", 150..=260),
+        ("smote-bagging", &[("k", 10.into())], "/member", 220..=320),
         ("easy-ensemble", &[], "/member/rounds/0/tree", 40..=40),
         ("rusboost", &[], "/tree", 40..=40),
         ("overboost", &[], "/tree", 200..=200),

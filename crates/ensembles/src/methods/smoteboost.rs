@@ -39,7 +39,7 @@ impl Classifier for SmoteBoost {
         let resampling = Resampling::new(Bootstrap::None, self.sampler)?.with_k(self.k)?;
         let resampling = Some((self.resample, &resampling));
         let plain = Boosting::plain(self.trees, self.learning_rate, self.max_depth);
-        Boosting { resampling, early_stop: false, ..plain }.fit(fit)
+        Boosting { resampling, ..plain }.fit(fit)
     }
 
     fn load(saved: &Json, shape: Shape) -> Result<Box<dyn Model>> {
