@@ -2,6 +2,7 @@
 
 use base::{Labelled, Matrix, Scale, Seed};
 use data::{Encoder, Training};
+use std::ops::Range;
 
 /// Rows to train on, and rows to judge that by.
 pub struct InnerFold {
@@ -13,6 +14,7 @@ pub struct InnerFold {
 /// An inner fold, encoded and scaled.
 pub struct Split {
     pub train: Labelled,
+    pub categories: Vec<Range<usize>>,
     pub test: Matrix,
     pub truth: Vec<usize>,
     pub seed: Seed,
@@ -44,6 +46,7 @@ impl InnerFold {
         let (encoder, train) = encode(&self.training(outer), scale);
         Split {
             train,
+            categories: encoder.categories(),
             test: encoder.encode(outer.values, &self.test),
             truth: outer.labels_of(&self.test),
             seed: self.seed,

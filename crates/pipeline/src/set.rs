@@ -109,7 +109,8 @@ impl PipelineSet {
         choices: Vec<Result<Choice>>,
     ) -> Vec<Result<Tuned>> {
         let (encoder, data) = inner::encode(training, self.search(0).pipeline.scale);
-        let input = Input::new(&data, training.dataset.positive, training.seed);
+        let input = Input::new(&data, training.dataset.positive, training.seed)
+            .with_categories(encoder.categories());
         let counts_before = input.train.counts();
         let mut outputs: HashMap<_, Result<Option<Resampled>>> = HashMap::new();
         let mut fitted = HashMap::new();

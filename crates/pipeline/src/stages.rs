@@ -5,6 +5,7 @@ use base::params::Settings;
 use base::{Error, Labelled, Result, Seed, progress};
 use classifiers::Fit;
 use samplers::{Fallback, Resampled, Train};
+use std::ops::Range;
 
 pub fn contain<T>(who: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     progress::catch_panic(work).unwrap_or_else(|panic| {
@@ -25,6 +26,12 @@ impl<'a> Input<'a> {
         let mut train = Train::new(data);
         train.positive = positive;
         Self { train, seed }
+    }
+
+    /// Says which columns are one-hot.
+    pub fn with_categories(mut self, categories: Vec<Range<usize>>) -> Self {
+        self.train.categories = categories;
+        self
     }
 
     fn sampler_seed(&self) -> Seed {

@@ -46,7 +46,8 @@ impl Stopwatch {
             return 0.0;
         };
         let (split, encoding) = timed(|| fold.split(training, pipeline.scale));
-        let input = Input::new(&split.train, training.dataset.positive, split.seed);
+        let input = Input::new(&split.train, training.dataset.positive, split.seed)
+            .with_categories(split.categories.clone());
         // All the training rows, in units of the timed split.
         let outer = training.rows.len() as f64 / fold.train.len() as f64;
         let counts = training.class_counts();

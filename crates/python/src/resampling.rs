@@ -20,6 +20,7 @@ fn sampler(name: &str) -> PyResult<&'static SamplerEntry> {
 
 /// Without `targets`, the method decides the amount.
 #[pyfunction]
+#[allow(clippy::too_many_arguments)]
 pub fn resample<'py>(
     name: &str,
     params: &Bound<'py, PyDict>,
@@ -28,6 +29,7 @@ pub fn resample<'py>(
     scale: &str,
     seed: u64,
     raw: bool,
+    categories: Vec<usize>,
 ) -> PyResult<Resampled<'py>> {
     let py = params.py();
     let entry = sampler(name)?;
@@ -40,6 +42,7 @@ pub fn resample<'py>(
         seed,
         raw,
         kinds: None,
+        categories,
     };
     let work = move || entry.resample_in_units(&settings, &data, &request);
     let output = if is_brief { py.detach(work).map_err(raise)? } else { interruptible(py, work)? };

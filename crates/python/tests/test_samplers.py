@@ -23,6 +23,7 @@ def cannot_apply(sampler):
     cleans = dict.fromkeys([balances, spares_other_classes], "it also removes rows, from any class")
     return {
         "AGNESSMOTE": cleans,
+        "InstanceHardness": {balances: "it keeps the rows that tie with the last one"},
         "SMOTEENN": cleans,
         "SMOTEIPF": cleans,
         "SMOTETomek": cleans,

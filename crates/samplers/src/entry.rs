@@ -13,6 +13,7 @@ type Resample = dyn Fn(&Settings, &Train, &[usize], Seed) -> Result<Resampled> +
 pub struct SamplerEntry {
     pub about: About,
     pub effect: Effect,
+    pub takes_categories: bool,
     pub meets_targets: fn(&Settings) -> bool,
     growth: GrowthParams,
     targets: fn(&Settings, &[usize], Growth) -> Vec<usize>,
@@ -30,6 +31,7 @@ impl SamplerEntry {
             S::from_settings(settings).resample(train, targets, seed)
         };
         Self {
+            takes_categories: S::TAKES_CATEGORIES,
             meets_targets: |settings| S::from_settings(settings).meets_targets(),
             targets: |settings, counts, growth| S::from_settings(settings).targets(counts, growth),
             ..Self::new(about, S::EFFECT, run)
@@ -47,7 +49,15 @@ impl SamplerEntry {
             _ => GrowthParams::default(),
         };
         let targets = |_: &Settings, counts: &[usize], growth| Effect::Adds.targets(counts, growth);
-        Self { about, effect, meets_targets: |_| false, growth, targets, run: Arc::new(run) }
+        Self {
+            about,
+            effect,
+            takes_categories: false,
+            meets_targets: |_| false,
+            growth,
+            targets,
+            run: Arc::new(run),
+        }
     }
 
     /// The row count per class that these settings ask for.
@@ -83,6 +93,7 @@ impl SamplerEntry {
         }
         let mut output = (self.run)(settings, train, targets, seed)?;
         output.positive = train.positive;
+        output.categories.clone_from(&train.categories);
         if output.data.y.is_empty() || !output.data.x.is_finite() {
             return Err(Error::Failed(format!(
                 "{} returned no rows, or values that are not finite",

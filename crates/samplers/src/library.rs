@@ -7,6 +7,7 @@ use base::{Labelled, Matrix, NumberKind, Result, Scale, Scaler, Seed, refuse};
 use ndarray::{Array2, ArrayView2};
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// How many rows each class should end with.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -35,6 +36,9 @@ pub struct Request {
     pub raw: bool,
     /// The kind of each column, from a caller that knows them. Otherwise the values decide.
     pub kinds: Option<Vec<NumberKind>>,
+    /// The columns whose numbers are codes of a category's levels. A sampler that would measure
+    /// them as numbers refuses.
+    pub categories: Vec<usize>,
 }
 
 /// Resampled rows: those that were kept, in their order, and then the new ones.
@@ -82,16 +86,29 @@ impl SamplerEntry {
             Amount::Counts(targets) => self.checked_targets(&counts, targets)?,
             _ => self.targets(&settings, &counts),
         };
-        let scaler = Scaler::fit(request.scale, &data.x);
+        let categories = self.checked_categories(&request.categories, data.x.columns())?;
+        let scaler = fit_scaler(&data.x, request);
         let mut scaled = data.clone();
         scaler.apply(&mut scaled.x);
-        let mut output =
-            self.resample_to(&settings, &Train::new(&scaled), &targets, Seed(request.seed))?;
+        let mut train = Train::new(&scaled);
+        train.categories = categories;
+        let mut output = self.resample_to(&settings, &train, &targets, Seed(request.seed))?;
         if matches!(request.amount, Amount::Counts(_)) && (self.meets_targets)(&settings) {
             self.check_met(&counts, &targets, &output)?;
         }
         restore_units(&mut output, &data.x, &scaler, request);
         Ok(output)
+    }
+
+    fn checked_categories(&self, named: &[usize], columns: usize) -> Result<Vec<Range<usize>>> {
+        if !named.is_empty() && !self.takes_categories {
+            refuse!("{} takes no categories; encode them first, or use smote-nc", self.about.name);
+        }
+        if let Some(column) = named.iter().find(|&&column| column >= columns) {
+            refuse!("column number {column} cannot be a category: there are {columns} columns");
+        }
+        let distinct: BTreeSet<usize> = named.iter().copied().collect();
+        Ok(distinct.into_iter().map(|column| column..column + 1).collect())
     }
 
     fn check_met(&self, counts: &[usize], targets: &[usize], output: &Resampled) -> Result<()> {
@@ -131,6 +148,20 @@ impl SamplerEntry {
         }
         Ok(targets.to_vec())
     }
+}
+
+/// Codes must come back exactly, so they pose as columns of zeros, which no scale changes.
+fn fit_scaler(x: &Matrix, request: &Request) -> Scaler {
+    if request.categories.is_empty() {
+        return Scaler::fit(request.scale, x);
+    }
+    let mut numbers = x.clone();
+    for row in numbers.iter_mut() {
+        for &column in &request.categories {
+            row[column] = 0.0;
+        }
+    }
+    Scaler::fit(request.scale, &numbers)
 }
 
 /// Takes `output` back to the units of `input`, and to the kinds of its columns.

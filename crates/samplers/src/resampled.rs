@@ -1,5 +1,6 @@
 use crate::{Growth, Sampler, Train};
 use base::{Labelled, Matrix, Result, Seed};
+use std::ops::Range;
 
 /// Where an output row came from, in row numbers of the input.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,12 +79,14 @@ pub struct Resampled {
     pub fallbacks: Vec<Fallback>,
     /// The input's [`Train::positive`], which a following sampler gets too.
     pub(crate) positive: Option<usize>,
+    /// Likewise its [`Train::categories`].
+    pub(crate) categories: Vec<Range<usize>>,
 }
 
 impl Resampled {
     /// Rows that were made elsewhere, with an origin each.
     pub fn new(data: Labelled, origins: Vec<Origin>) -> Self {
-        Self { data, origins, fallbacks: Vec::new(), positive: None }
+        Self { data, origins, fallbacks: Vec::new(), positive: None, categories: Vec::new() }
     }
 
     /// The input unchanged, with room to reach `targets`.
@@ -98,7 +101,11 @@ impl Resampled {
         let mut origins = Vec::with_capacity(rows);
         origins.extend((0..input.y.len() as u32).map(Origin::Original));
         let data = Labelled { x, y, classes: input.classes };
-        Self { positive: train.positive, ..Self::new(data, origins) }
+        Self {
+            positive: train.positive,
+            categories: train.categories.clone(),
+            ..Self::new(data, origins)
+        }
     }
 
     /// Appends a copy of input row `parents[0]` to its class, and returns it to be changed.
@@ -174,6 +181,7 @@ impl Resampled {
     ) -> Result<Resampled> {
         let mut train = Train::new(&self.data);
         train.positive = self.positive;
+        train.categories = self.categories;
         train.follows_sampler = true;
         let mut output = next(&train, seed.child("then", 0))?;
         for origin in &mut output.origins {

@@ -27,6 +27,8 @@ pub trait Sampler: Parameters {
     const EFFECT: Effect = Effect::Adds;
     /// The paper that defines the method.
     const REFERENCE: Option<Reference> = None;
+    /// Whether it heeds [`Train::categories`], so that a category may come as one column of codes.
+    const TAKES_CATEGORIES: bool = false;
 
     /// Resamples towards `targets`, a row count per class.
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled>;

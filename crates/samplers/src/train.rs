@@ -4,6 +4,7 @@ use base::Labelled;
 use base::progress::Task;
 use neighbors::{Neighbors, Norm};
 use std::any::Any;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 /// Training rows, with the work that candidates for them can share. It never holds held-out rows.
@@ -13,6 +14,9 @@ pub struct Train<'a> {
     pub members: Vec<Vec<usize>>,
     /// The positive class, if the data has one. Python samplers get it as class 1.
     pub positive: Option<usize>,
+    /// The columns of each category: one that holds a code, or several that are one-hot. Two rows
+    /// have the same level if they are equal there.
+    pub categories: Vec<Range<usize>>,
     /// Whether these rows are the output of another sampler.
     pub follows_sampler: bool,
     /// Whether to record [`Step`]s for an illustration.
@@ -27,6 +31,7 @@ impl<'a> Train<'a> {
             data,
             members: data.rows_by_class(),
             positive: None,
+            categories: Vec::new(),
             follows_sampler: false,
             traced: false,
             steps: Mutex::default(),
@@ -44,6 +49,18 @@ impl<'a> Train<'a> {
             (0..self.members.len()).filter(|&class| !self.members[class].is_empty()).collect();
         classes.sort_by_key(|&class| std::cmp::Reverse(self.members[class].len()));
         classes
+    }
+
+    /// The class with the fewest rows, of those that have any; the first in a tie.
+    pub fn smallest_class(&self) -> usize {
+        let present = (0..self.members.len()).filter(|&class| !self.members[class].is_empty());
+        present.min_by_key(|&class| self.members[class].len()).unwrap_or(0)
+    }
+
+    /// Each class that is above its target, with that target.
+    pub fn surpluses(&self, targets: &[usize]) -> Vec<(usize, usize)> {
+        let targets = targets.iter().copied().enumerate();
+        targets.filter(|&(class, target)| self.members[class].len() > target).collect()
     }
 
     /// Each class that is short of its target, with the number of rows it lacks.

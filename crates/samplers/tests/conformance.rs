@@ -1,14 +1,37 @@
 //! What every registered sampler must do.
 
-use base::params::{Settings, Value};
+use base::params::{About, Parameters, Settings, Value};
 use base::progress::Progress;
 use base::{Labelled, Matrix, Scale, Seed};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use samplers::methods::mc_ccr::Allocation;
 use samplers::{
-    Amount, Effect, Origin, Request, Resampled, Sampler, SamplerEntry, Train, Transformer, registry,
+    Amount, Effect, Origin, Request, Resampled, Sampler, SamplerEntry, SmoteNc, Train, Transformer,
 };
+
+/// The registry with small forests, and SMOTE-NC twice more: with one category, and with no number.
+fn registry() -> Vec<SamplerEntry> {
+    let mut entries = samplers::registry();
+    for param in entries.iter_mut().flat_map(|entry| &mut entry.about.params) {
+        if param.name == "trees" {
+            param.default = Value::Integer(8);
+        }
+    }
+    for (name, categories) in [("smote-nc-mixed", 1), ("smote-nc-nominal", usize::MAX)] {
+        let about = About::of::<SmoteNc>(name, name, "", |_| Ok(()));
+        let mut entry =
+            SamplerEntry::new(about, Effect::Adds, move |settings, plain, targets, seed| {
+                let mut train = Train::new(plain.data);
+                let columns = (0..plain.data.x.columns()).take(categories);
+                train.categories = columns.map(|column| column..column + 1).collect();
+                SmoteNc::from_settings(settings).resample(&train, targets, seed)
+            });
+        entry.meets_targets = |_| true;
+        entries.push(entry);
+    }
+    entries
+}
 
 /// Gaussian classes of these sizes, with centres `gap` apart.
 fn blobs(sizes: &[usize], columns: usize, gap: f64, seed: u64) -> Labelled {
@@ -54,6 +77,16 @@ fn hard_inputs() -> Vec<(&'static str, Labelled)> {
     ]
 }
 
+/// The setting without which a parameter means nothing.
+fn companion(entry: &SamplerEntry, param: &str) -> Settings {
+    match (&*entry.about.name, param) {
+        (_, "past_balance") => [("ratio".to_owned(), Value::Real(700.0))].into(),
+        ("near-miss", "m") => [("version".to_owned(), Value::Integer(3))].into(),
+        ("polynom-fit", "degree") => [("topology".to_owned(), "poly".into())].into(),
+        _ => Settings::new(),
+    }
+}
+
 /// The defaults, then each parameter changed on its own.
 fn variants(entry: &SamplerEntry) -> Vec<(String, Settings)> {
     let changes = entry.about.params.iter().flat_map(|param| {
@@ -61,10 +94,7 @@ fn variants(entry: &SamplerEntry) -> Vec<(String, Settings)> {
     });
     let resolve = |(name, value): (String, Value)| {
         let mut given = Settings::from([(name.clone(), value)]);
-        // It means nothing alone.
-        if name == "past_balance" {
-            given.insert("ratio".to_owned(), Value::Real(700.0));
-        }
+        given.extend(companion(entry, &name));
         Some((name, entry.about.resolve(&given).ok()?))
     };
     [(String::new(), entry.about.defaults())]
@@ -170,12 +200,14 @@ fn every_parameter_matters() {
         load("yeast"),
         blobs(&[80, 40, 20], 2, 1.5, 1),
         blobs(&[90, 60], 2, 5.0, 1),
+        blobs(&[200, 30], 2, 1.0, 1),
     ];
     for entry in registry() {
         let variants = variants(&entry);
         for param in &entry.about.params {
+            let unchanged = entry.about.resolve(&companion(&entry, &param.name)).unwrap();
             let differs = |data: &Labelled| {
-                let usual = run(&entry, &variants[0].1, data).data;
+                let usual = run(&entry, &unchanged, data).data;
                 variants.iter().any(|(name, settings)| {
                     *name == param.name && run(&entry, settings, data).data != usual
                 })
@@ -247,7 +279,7 @@ fn a_following_sampler_learns_the_positive_class() {
     let data = blobs(&[20, 8], 2, 1.0, 1);
     let mut train = Train::new(&data);
     train.positive = Some(1);
-    let about = base::params::About::foreign("outside:Copy", &[], "");
+    let about = About::foreign("outside:Copy", &[], "");
     let outside = SamplerEntry::new(about, Effect::Nothing, |_, train, _, _| {
         let origins = (0..train.data.y.len() as u32).map(Origin::Original).collect();
         Ok(Resampled::new(train.data.clone(), origins))
@@ -275,6 +307,8 @@ fn fallbacks_are_reported_with_their_class() {
                 "smote-tomek",
                 "cluster-smote",
                 "kmeans-smote",
+                "svm-smote",
+                "smote-nc",
             ],
             blobs(&[20, 3], 2, 9.0, 1),
             "k clamped",
@@ -290,12 +324,18 @@ fn fallbacks_are_reported_with_their_class() {
                 "agnes-smote",
                 "cluster-smote",
                 "kmeans-smote",
+                "svm-smote",
+                "smote-nc",
+                "prowsyn",
+                "polynom-fit",
             ],
             blobs(&[20, 1], 2, 1.0, 1),
             "copied",
         ),
         (&["adasyn"], blobs(&[20, 8], 2, 100.0, 1), "weigh the same"),
         (&["kmeans-smote"], blobs(&[100, 8], 2, 0.0, 1), "no usable cluster"),
+        (&["smote-nc"], blobs(&[20, 8], 2, 1.0, 1), "no column is a category"),
+        (&["svm-smote"], blobs(&[100, 1], 2, 0.0, 1), "every support vector is noise"),
         (&["mdo"], blobs(&[100, 8], 2, 0.0, 1), "none was added"),
     ];
     for (names, data, expected) in cases {

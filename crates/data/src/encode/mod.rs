@@ -1,10 +1,12 @@
 //! From a data set's columns to the numbers that methods see.
 
 mod choice;
+mod codes;
 mod target;
 
 pub use choice::CategoryEncoding;
 pub(crate) use choice::choose;
+pub use codes::Coded;
 
 use crate::read::excerpt;
 use crate::{ColumnKind, Dataset, Feature, Training};

@@ -46,7 +46,8 @@ impl<'a> Trials<'a> {
             fold,
             split,
             classes: &dataset.classes,
-            input: Input::new(&split.train, dataset.positive, split.seed),
+            input: Input::new(&split.train, dataset.positive, split.seed)
+                .with_categories(split.categories.clone()),
             shared: shares.then(|| Shared::new(&split.train)),
             known: HashMap::new(),
         }

@@ -14,7 +14,7 @@ from sklearn.utils import check_consistent_length
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from . import _catalogue, _containers, _native, _strategy
+from . import _catalogue, _categories, _containers, _native, _strategy
 from ._estimators import Estimator, make_class, numbered
 
 if TYPE_CHECKING:
@@ -45,9 +45,17 @@ _SHARED: list["_Param"] = [
         "and whole-number columns stay so, within their range.",
     },
 ]
+_CATEGORICAL_FEATURES: "_Param" = {
+    "name": "categorical_features",
+    "default": "auto",
+    "help": "The columns that are categories, as names, positions or a mask; 'auto' is those that "
+    "hold a categorical type or text.",
+}
 _BASES = {"Adds": BaseOverSampler, "Removes": BaseUnderSampler, "Cleans": BaseCleaningSampler}
 # These choose rows by their class alone, so X may hold anything.
 _IGNORE_VALUES = {"global-cs", "none", "random-over", "random-under"}
+_SELECT_ROWS = {"instance-hardness", "near-miss"}
+_TAKE_CATEGORIES = {"smote-nc"}
 _ORIGINS = np.array(["original", "moved", "synthetic"], dtype=object)
 
 
@@ -96,13 +104,19 @@ class Sampler(Estimator, BaseSampler):
             self.sample_indices_ = self.sources_
             rows = _containers.take(X, self.sources_)
         else:
-            rows = _containers.restore(X, values, self.sources_)
+            rows = self._restore(X, values)
         if _containers.is_pandas(labels):
             if _containers.is_pandas(rows):
                 labels.index = rows.index
             elif not self._selects_rows:
                 labels = labels.reset_index(drop=True)
         return rows, labels
+
+    def _restore(self, X: Any, values: NDArray[np.float64]) -> Any:
+        return _containers.restore(X, values, self.sources_)
+
+    def _category_columns(self) -> list[int]:
+        return []
 
     def _checked(self, X: Any, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         """The numbers that the method works on, and a label per row."""
@@ -131,8 +145,9 @@ class Sampler(Estimator, BaseSampler):
             raise ValueError(f"`raw` must be True or False, not {self.raw!r}")  # noqa: TRY004
         data = (np.ascontiguousarray(X, dtype=np.float64), codes, len(classes))
         name = self._description["name"]
+        options = (self.scale, self._seed(), bool(self.raw), self._category_columns())
         values, self.sources_, self._origins, fallbacks = _native.resample(
-            name, self._settings(), data, targets, self.scale, self._seed(), bool(self.raw)
+            name, self._settings(), data, targets, *options
         )
         self.fallbacks_ = [f"class {classes[number]}: {what}" for number, what in fallbacks]
         if fallbacks:
@@ -179,6 +194,27 @@ class Sampler(Estimator, BaseSampler):
         return tags
 
 
+class CategorySampler(Sampler):
+    """A sampler that takes categories as they are.
+
+    Attributes
+    ----------
+    categorical_features_ : the positions of the columns that were taken as categories.
+    """
+
+    categorical_features: Any
+
+    def _checked(self, X: Any, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+        self.categorical_features_ = _categories.positions(X, self.categorical_features)
+        return super()._checked(_categories.coded(X, self.categorical_features_), y)
+
+    def _category_columns(self) -> list[int]:
+        return self.categorical_features_
+
+    def _restore(self, X: Any, values: NDArray[np.float64]) -> Any:
+        return _categories.restore(X, self.categorical_features_, values, self.sources_)
+
+
 def _is_plain(array: Any, *, dimensions: int, kinds: str) -> bool:
     return type(array) is np.ndarray and array.ndim == dimensions and array.dtype.kind in kinds
 
@@ -186,14 +222,17 @@ def _is_plain(array: Any, *, dimensions: int, kinds: str) -> bool:
 def _make_class(name: str, description: "_SamplerDescription") -> type[Sampler]:
     base = _BASES.get(description["effect"])
     ignores_values = description["name"] in _IGNORE_VALUES
+    takes_categories = description["name"] in _TAKE_CATEGORIES
+    selects_rows = base is BaseCleaningSampler or description["name"] in _SELECT_ROWS
+    own = CategorySampler if takes_categories else Sampler
     return make_class(
         name,
-        (Sampler, base) if base else (Sampler,),
+        (own, base) if base else (own,),
         description,
-        _SHARED,
+        [_CATEGORICAL_FEATURES, *_SHARED] if takes_categories else _SHARED,
         _sampling_type=base._sampling_type if base else _strategy.BYPASS,
         _ignores_values=ignores_values,
-        _selects_rows=ignores_values or base is BaseCleaningSampler,
+        _selects_rows=ignores_values or selects_rows,
     )
 
 

@@ -53,15 +53,18 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     let settings = Settings::from_iter(set);
     let resolved = sampler.about.resolve(&settings)?;
     let destination = Destination::new(&out, &input, overwrite)?;
-    let (table, dataset) = Dataset::read(&columns.source(&input))?;
+    let (table, mut dataset) = Dataset::read(&columns.source(&input))?;
+    let coded = sampler.takes_categories.then(|| dataset.code_categories());
+    let numbers = coded.as_ref().map_or(&dataset, |coded| &coded.dataset);
     note!("{}: {}", input.display(), dataset.summary());
     destination.check(&table, provenance)?;
     let targets = sampler.targets(&resolved, &dataset.class_counts());
-    dataset.require_memory_to_resample(targets.iter().sum())?;
+    numbers.require_memory_to_resample(targets.iter().sum())?;
 
-    let (encoder, before) = Encoder::unscaled(&dataset);
-    let kinds = Some(dataset.encoded_kinds());
-    let request = Request { seed, scale, raw, kinds, ..Request::default() };
+    let (encoder, before) = Encoder::unscaled(numbers);
+    let kinds = Some(numbers.encoded_kinds());
+    let categories = coded.map(|coded| coded.categories).unwrap_or_default();
+    let request = Request { seed, scale, raw, kinds, categories, ..Request::default() };
     let resampled = with_progress(|| {
         let resampled = sampler.resample_in_units(&settings, &before, &request)?;
         destination.write(&Rows {

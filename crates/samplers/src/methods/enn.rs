@@ -49,9 +49,7 @@ impl Sampler for Enn {
     fn resample(&self, train: &Train, targets: &[usize], _: Seed) -> Result<Resampled> {
         let y = &train.data.y;
         let nearest = train.neighbors(self.k);
-        let present = train.classes_by_size().into_iter();
-        let smallest = present.min_by_key(|&class| (train.members[class].len(), class));
-        let spared = smallest.filter(|_| !self.classes.means_all(train, targets));
+        let editable = self.classes.editable(train, targets);
         let is_misclassified = |row: usize| {
             let voters = nearest.of(row, self.k);
             let votes_against = |row: usize| train.count_outside(y[row], voters);
@@ -59,6 +57,6 @@ impl Sampler for Enn {
             let has_more_votes = |&voter: &u32| votes_against(voter as usize) < dissent;
             dissent > 0 && (self.rule == Rule::AnyDissent || voters.iter().any(has_more_votes))
         };
-        Ok(clean::remove(train, targets, |row| spared != Some(y[row]) && is_misclassified(row)))
+        Ok(clean::remove(train, targets, |row| editable[y[row]] && is_misclassified(row)))
     }
 }

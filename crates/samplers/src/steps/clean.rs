@@ -24,17 +24,29 @@ impl Classes {
             Self::Larger => false,
         }
     }
+
+    /// Per class, whether it may lose rows.
+    pub fn editable(self, train: &Train, targets: &[usize]) -> Vec<bool> {
+        let spared = (!self.means_all(train, targets)).then(|| train.smallest_class());
+        let is_editable = |class: usize| {
+            spared != Some(class)
+                && !train.members[class].is_empty()
+                && !is_protected(train, targets, class)
+        };
+        (0..train.members.len()).map(is_editable).collect()
+    }
+}
+
+fn is_protected(train: &Train, targets: &[usize], class: usize) -> bool {
+    targets.get(class).is_some_and(|&target| target >= train.members[class].len())
 }
 
 /// Removes the `suspect` rows, all judged against the unedited data, except from the classes that
 /// are not above their targets.
 pub fn remove(train: &Train, targets: &[usize], suspect: impl Fn(usize) -> bool) -> Resampled {
-    let is_protected = |class: usize| {
-        targets.get(class).is_some_and(|&target| target >= train.members[class].len())
-    };
     let stays = |(row, &class): (usize, &usize)| {
         progress::checkpoint();
-        is_protected(class) || !suspect(row)
+        is_protected(train, targets, class) || !suspect(row)
     };
     let mut output = Resampled::start(train, targets);
     output.retain(train.data.y.iter().enumerate().map(stays).collect());

@@ -13,17 +13,25 @@ pub fn towards(row: &mut [f64], target: &[f64], fraction: f64) {
     }
 }
 
+/// A random position below `count` that is not `own`, unless there is no other.
+#[inline]
+pub fn other_than(own: usize, count: usize, rng: &mut Rng) -> usize {
+    if count == 1 { own } else { (own + 1 + rng.below(count - 1)) % count }
+}
+
 /// Adds SMOTE rows to one output.
 pub struct Interpolator<'a> {
     train: &'a Train<'a>,
     k: usize,
+    /// The most that a new row goes of the way to its partner. Below zero it goes the other way.
+    pub reach: f64,
     pub rng: Rng,
     pub output: Resampled,
 }
 
 impl<'a> Interpolator<'a> {
     pub fn new(train: &'a Train<'a>, targets: &[usize], k: usize, rng: Rng) -> Self {
-        Self { train, k, rng, output: Resampled::start(train, targets) }
+        Self { train, k, reach: 1.0, rng, output: Resampled::start(train, targets) }
     }
 
     /// Plain SMOTE: every member of the class is a seed equally often.
@@ -39,9 +47,13 @@ impl<'a> Interpolator<'a> {
             self.output.report(class, "no borderline row, so plain SMOTE was used");
             return self.evenly(class, count);
         }
+        self.evenly_from(class, count, &border);
+    }
+
+    /// The members at these positions within the class are seeds equally often.
+    pub fn evenly_from(&mut self, class: usize, count: usize, seeds: &[usize]) {
         let mut quotas = vec![0; self.train.members[class].len()];
-        let border_quotas = quota::spread(count, border.len(), &mut self.rng);
-        for (member, quota) in border.into_iter().zip(border_quotas) {
+        for (&member, quota) in seeds.iter().zip(quota::spread(count, seeds.len(), &mut self.rng)) {
             quotas[member] = quota;
         }
         self.by_quota(class, &quotas);
@@ -85,7 +97,7 @@ impl<'a> Interpolator<'a> {
                 let partner =
                     if partners.is_empty() { seed } else { self.rng.pick(partners) as usize };
                 let row = self.output.add(self.train, &[seed, partner]);
-                towards(row, data.x.row(partner), self.rng.unit());
+                towards(row, data.x.row(partner), self.reach * self.rng.unit());
             }
         }
     }

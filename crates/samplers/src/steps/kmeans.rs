@@ -3,7 +3,7 @@
 use base::{Matrix, Rng, math, progress};
 use neighbors::{ColumnMajor, Rows, squared_distance};
 
-const MOST_ROUNDS: usize = 300;
+pub const MOST_ROUNDS: usize = 300;
 /// Rounds end once the centres move by less than this share of the mean column variance.
 const TOLERANCE: f64 = 1e-4;
 
@@ -18,8 +18,7 @@ pub fn kmeans(x: &Matrix, rows: &[usize], clusters: usize, rng: &mut Rng) -> Vec
         nearest.offer(centres.len(), centre);
         centres.push(centre.to_vec());
     }
-    let total_variance: f64 = x.variance(rows, &x.mean(rows)).iter().sum();
-    let settled = TOLERANCE * total_variance / x.columns() as f64;
+    let settled = settled_movement(x, rows);
     for _ in 0..MOST_ROUNDS {
         let mut movement = 0.0;
         for (centre, members) in centres.iter_mut().zip(nearest.members(rows, clusters)) {
@@ -38,6 +37,21 @@ pub fn kmeans(x: &Matrix, rows: &[usize], clusters: usize, rng: &mut Rng) -> Vec
         }
     }
     nearest.members(rows, clusters).into_iter().filter(|members| !members.is_empty()).collect()
+}
+
+/// The centres' total squared movement at which rounds end.
+pub fn settled_movement(x: &Matrix, rows: &[usize]) -> f64 {
+    let total_variance: f64 = x.variance(rows, &x.mean(rows)).iter().sum();
+    TOLERANCE * total_variance / x.columns() as f64
+}
+
+/// The `rows` of each of `count` clusters, given the cluster of each.
+pub fn rows_by_cluster(rows: &[usize], clusters: &[usize], count: usize) -> Vec<Vec<usize>> {
+    let mut members = base::rows_by_class(clusters, count);
+    for position in members.iter_mut().flatten() {
+        *position = rows[*position];
+    }
+    members
 }
 
 /// Each row's nearest centre so far.
@@ -65,11 +79,7 @@ impl Assignment {
     }
 
     fn members(&self, rows: &[usize], clusters: usize) -> Vec<Vec<usize>> {
-        let mut members = base::rows_by_class(&self.clusters, clusters);
-        for position in members.iter_mut().flatten() {
-            *position = rows[*position];
-        }
-        members
+        rows_by_cluster(rows, &self.clusters, clusters)
     }
 }
 
