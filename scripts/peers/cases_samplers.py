@@ -15,7 +15,8 @@ __all__ = ["CASES"]
 
 PARALLEL = {"n_jobs": CORES}
 # Our name and settings; then imbalanced-learn's class and what else it needs.
-PAIRS: list[tuple[str, dict[str, Any], str, dict[str, Any]]] = [
+Pair = tuple[str, dict[str, Any], str, dict[str, Any]]
+PAIRS: list[Pair] = [
     *(("near-miss", {"version": v}, "under_sampling:NearMiss", PARALLEL) for v in [1, 2, 3]),
     ("ncr", {}, "under_sampling:NeighbourhoodCleaningRule", PARALLEL),
     ("renn", {}, "under_sampling:RepeatedEditedNearestNeighbours", PARALLEL),
@@ -37,16 +38,19 @@ def keel_sets() -> Iterator[tuple[str, Floats, Labels]]:
         yield name, x, y
 
 
-def against_imblearn(size: str, goal: str, sets: Sets, runs: int) -> Iterator[Case]:
-    for name, settings, path, options in PAIRS:
-        title = " ".join([name, *(f"{key} {value}" for key, value in settings.items())])
-        peers = imblearn(path, sets, runs, **settings, **options)
-        if name == "cnn" and sets is LARGE:
-            # The peer predicts the whole class again for every row that it keeps.
-            peers = {}
-        yield Case(
-            f"Sampler {title}, {size}", goal, our_sampler(name, sets, runs, **settings), peers
-        )
+def against_imblearn(pair: Pair, size: str, goal: str, sets: Sets, runs: int) -> Case:
+    name, settings, path, options = pair
+    title = " ".join([name, *(f"{key} {value}" for key, value in settings.items())])
+    ours = our_sampler(name, sets, runs, **settings)
+    peers = imblearn(path, sets, runs, **settings, **options)
+    return Case(f"Sampler {title}, {size}", goal, ours, peers)
+
+
+def large_against_imblearn(pair: Pair) -> Case:
+    """At 100,000 rows the peer's NearMiss-2 holds over 4 GB, and its CNN refits thousands of times."""
+    name, settings, *_ = pair
+    rows = 10_000 if name == "cnn" or settings == {"version": 2} else 100_000
+    return against_imblearn(pair, f"{rows:,} x 20", "4x", blobs(rows, 20), 1)
 
 
 def against_smote_variants(size: str, goal: str, sets: Sets, runs: int) -> Iterator[Case]:
@@ -82,10 +86,10 @@ def smote_nc(size: str, goal: str, side: Any) -> Case:
 
 
 CASES = [
-    *against_imblearn("KEEL", "10x", keel_sets, 3),
+    *(against_imblearn(pair, "KEEL", "10x", keel_sets, 3) for pair in PAIRS),
     *against_smote_variants("KEEL", "10x", keel_sets, 3),
     smote_nc("KEEL", "10x", smote_nc_on_keel),
-    *against_imblearn("100,000 x 20", "4x", LARGE, 1),
+    *map(large_against_imblearn, PAIRS),
     *against_smote_variants("100,000 x 20", "4x", LARGE, 1),
     smote_nc(
         "100,000 x 20",

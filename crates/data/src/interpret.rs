@@ -66,9 +66,10 @@ impl Dataset {
             source.category_encoding,
         )?;
         let values = inputs.matrix(labels.len())?;
+        // At another time, equal values are another case. KEEL drew its folds without regard to copies.
+        let groups_by_default = source.time.is_none() && table.declared.fold.is_none();
         let copies = match purpose {
-            // At another time, equal values are another case.
-            Purpose::Learning if source.group_copies.unwrap_or(source.time.is_none()) => {
+            Purpose::Learning if source.group_copies.unwrap_or(groups_by_default) => {
                 copies::find(&inputs.features, &values)
             }
             _ => Vec::new(),

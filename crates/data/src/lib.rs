@@ -55,7 +55,7 @@ pub use interpret::{Interpretation, Purpose};
 pub use labels::by_class;
 pub use new_rows::NewRows;
 pub use numeric::{Reader, Values};
-pub use read::Table;
+pub use read::{Table, is_partition};
 pub use source::{Decimal, Layout, Source};
 pub use training::Training;
 pub use write::{Ancestry, Destination, Lineage, Rows, Scored, ScoredWriter};

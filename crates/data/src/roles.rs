@@ -65,7 +65,7 @@ impl Roles {
             names.iter().map(|name| table.column(name)).collect()
         };
         let group = one(&source.group)?;
-        let fold = one(&source.fold)?;
+        let fold = one(&source.fold.clone().or(table.declared.fold.clone()))?;
         let time = one(&source.time)?;
         if fold.is_some() && source.test.is_some() {
             refuse!("`fold` and `test` each say which rows to test; give only one");

@@ -53,6 +53,16 @@ def test_every_container_gives_the_frames_rows(convert, as_lists):
     assert [list(row) for row in as_lists(rows)] == expected
 
 
+def test_categorical_types_of_polars_and_arrow_are_found_and_kept():
+    colours = FRAME["colour"].tolist()
+    sizes = FRAME["size"].tolist()
+    for X in [
+        pl.DataFrame({"colour": pl.Series(colours, dtype=pl.Categorical), "size": sizes}),
+        pa.table({"colour": pa.array(colours).dictionary_encode(), "size": sizes}),
+    ]:
+        assert skewbench.SMOTENC(k=2).fit_resample(X, LABELS)[0].schema == X.schema
+
+
 def test_a_table_may_be_all_categories_and_have_gaps():
     frame = FRAME[["colour", "ward"]].assign(gap=["x"] * 8 + [None] * 4)
     rows, _ = skewbench.SMOTENC(k=2).fit_resample(frame, LABELS)

@@ -5,6 +5,8 @@
 pub(crate) struct Declared {
     /// KEEL's first output.
     pub target: Option<String>,
+    /// The column that says which of KEEL's partitions a row is from.
+    pub fold: Option<String>,
     /// One for each column of the table, in every format.
     pub columns: Vec<DeclaredColumn>,
 }

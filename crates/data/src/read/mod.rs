@@ -8,12 +8,14 @@ mod grid;
 mod gzip;
 mod header;
 mod parquet;
+mod partitions;
 mod shape;
 mod workbook;
 
 pub(crate) use declared::{
     CellType, Declared, DeclaredColumn, DeclaredRole, DeclaredType, Storage,
 };
+pub use partitions::is_partition;
 pub(crate) use workbook::is_code;
 
 use crate::{Layout, Source};
@@ -124,7 +126,10 @@ impl Table {
     }
 
     fn read_one(path: &PathBuf, source: &Source) -> Result<Self> {
-        let table = if path.is_dir() {
+        let partitions = if path.is_dir() { partitions::find(path)? } else { Vec::new() };
+        let table = if !partitions.is_empty() {
+            partitions::read(&partitions, source)
+        } else if path.is_dir() {
             let parts = read_files(&parquet::parts(path)?, path)?;
             parquet::read(parts, &source.ignore).and_then(|contents| Self::new(contents, source))
         } else {

@@ -44,9 +44,17 @@ def restore(X: Any, categories: list[int], values: Floats, sources: Rows) -> Any
     if not categories or _is_numbers(X):
         return rows
     columns = _columns(X)[1]
-    cells = {at: _containers.take(columns[at], values[:, at].astype(np.int64)) for at in categories}
+    cells = {at: _take(columns[at], values[:, at].astype(np.int64)) for at in categories}
     restored = _replaced(rows, cells)
     return restored.tolist() if isinstance(X, list) else restored
+
+
+def _take(column: Any, rows: Rows) -> Any:
+    return column.take(rows) if _is_arrow(column) else _containers.take(column, rows)
+
+
+def _is_arrow(column: Any) -> bool:
+    return hasattr(column, "chunks")
 
 
 def _is_numbers(X: Any) -> bool:
@@ -75,7 +83,7 @@ def _position(key: Any, names: list[Any]) -> int:
 
 
 def _is_category(column: Any) -> bool:
-    kind = str(column.type if hasattr(column, "chunks") else column.dtype)
+    kind = str(column.type if _is_arrow(column) else column.dtype)
     if kind.lower().startswith(("categor", "dictionary", "enum")):
         return True
     cells = np.asarray(column)
@@ -86,7 +94,7 @@ def _codes(column: Any) -> NDArray[np.int64]:
     """Missing cells are a level too."""
     if _containers.is_pandas(column):
         levels = column.factorize(use_na_sentinel=False)[0]
-        return np.unique(levels, return_index=True)[1][levels]
+        return np.unique(levels, return_index=True)[1].take(np.asarray(levels))
     first: dict[Any, int] = {}
     # NaN does not equal itself.
     cells = (cell if cell == cell else None for cell in np.asarray(column).tolist())  # noqa: PLR0124

@@ -1,7 +1,7 @@
 //! `datasets`.
 
 use super::layers::Place;
-use super::{Layers, design};
+use super::{Layers, design, globs};
 use crate::shipped;
 use base::{Error, Result, unknown};
 use data::{Dataset, Source, Table, builtin};
@@ -25,7 +25,7 @@ impl<'de> Deserialize<'de> for Entry {
             type Value = Entry;
 
             fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("a built-in data set's name, or a table like { path = \"data.csv\" }")
+                f.write_str("a built-in data set's name, a path or pattern, or a table like { path = \"data.csv\" }")
             }
 
             fn visit_str<E: serde::de::Error>(self, name: &str) -> Result<Entry, E> {
@@ -97,16 +97,17 @@ pub fn load(
 }
 
 fn expand<'a>(layers: &'a Layers, entries: &[Entry]) -> Result<Vec<Wanted<'a>>> {
-    let mut wanted = Vec::new();
+    let mut wanted: Vec<Wanted> = Vec::new();
     let mut taken = HashSet::new();
-    for (number, entry) in entries.iter().enumerate() {
+    for (number, entry) in globs::expand(layers, entries)? {
         let place = layers.place("datasets").inside(number);
-        let (names, file) = match entry {
-            Entry::Builtin(name) if name.contains(['.', '/']) => {
-                return Err(place.error(format!("a file is written as {{ path = {name:?} }}")));
-            }
+        let (names, file) = match &entry {
             Entry::Builtin(name) => {
-                let names = builtin::expand(name).map_err(|error| place.locate(error))?;
+                let mut names = builtin::expand(name).map_err(|error| place.locate(error))?;
+                // Two suites may share a set.
+                let is_had =
+                    |set: &str| wanted.iter().any(|own| own.file.is_none() && own.name == set);
+                names.retain(|set| set == name || !is_had(set));
                 (names.into_iter().map(str::to_owned).collect(), None)
             }
             Entry::File(source) => {

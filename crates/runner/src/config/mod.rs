@@ -5,6 +5,7 @@ pub mod datasets;
 pub mod design;
 mod document;
 mod entry;
+mod globs;
 mod illustration;
 mod layers;
 mod noise;

@@ -1,6 +1,6 @@
 use crate::steps::clean::Classes;
 use crate::steps::edit::{Editor, Rule};
-use crate::{Effect, Growth, Resampled, Sampler, Train};
+use crate::{Effect, Growth, Renn, Resampled, Sampler, Train};
 use base::params::{Bounds, Reference};
 use base::{Result, Seed};
 
@@ -29,12 +29,7 @@ impl Sampler for AllKnn {
     const NAME: &'static str = "all-knn";
     const TITLE: &'static str = "AllKNN";
     const EFFECT: Effect = Effect::Cleans;
-    const REFERENCE: Option<Reference> = Some(Reference::article(
-        "I. Tomek",
-        "An experiment with the edited nearest-neighbor rule",
-        "IEEE Transactions on Systems, Man, and Cybernetics",
-        1976,
-    ));
+    const REFERENCE: Option<Reference> = Renn::REFERENCE;
 
     fn targets(&self, _: &[usize], _: Growth) -> Vec<usize> {
         Vec::new()

@@ -48,7 +48,10 @@ pub fn parts(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     if parts.is_empty() {
-        return Err(Error::reading(folder, "it is a folder, and holds no .parquet files"));
+        return Err(Error::reading(
+            folder,
+            "it is a folder, and holds no .parquet files or KEEL partitions",
+        ));
     }
     parts.sort();
     Ok(parts)
