@@ -6,14 +6,19 @@
 
 mod band;
 mod bins;
+mod edges;
 mod grow;
 mod histogram;
 mod loss;
 mod model;
+mod partition;
+mod prefetch;
+mod quantiles;
 mod split;
 mod sums;
 mod table;
 mod threads;
+mod two_valued;
 
 use crate::saved::{self, Json, Shape};
 use crate::{Classifier, Fit, Model};

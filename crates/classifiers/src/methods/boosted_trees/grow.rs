@@ -5,12 +5,13 @@ use super::band::{Band, Cut};
 use super::histogram::{self, Histogram, Line, Rows, Tally};
 use super::loss::Target;
 use super::model::{Branch, Tree};
+use super::partition::Partition;
 use super::split::{Criterion, Node, Search, Split};
 use super::sums::{self, Scale, Sum};
-use super::table::{Part, Table};
+use super::table::Table;
 use super::threads::Threads;
 use base::progress;
-use std::ops::{Add, Range};
+use std::ops::Add;
 
 /// Moving a row to its side takes about as long as adding so many of its bins.
 const DIVIDING_COST: usize = 4;
@@ -211,57 +212,5 @@ impl BandState {
             return None;
         }
         self.search.best(band, self.histograms[leaf.slot].lines(), leaf.node, criterion)
-    }
-}
-
-/// One part's rows, leaf by leaf. A leaf's rows ascend, so they are read in the order of memory.
-struct Partition {
-    order: Vec<u32>,
-    /// Per leaf, its places in `order`.
-    leaves: Vec<Range<usize>>,
-    spare: Vec<u32>,
-}
-
-impl Partition {
-    fn new(part: &Part) -> Self {
-        Self { order: vec![0; part.rows], leaves: Vec::new(), spare: vec![0; part.rows] }
-    }
-
-    fn reset(&mut self) {
-        for (number, row) in self.order.iter_mut().enumerate() {
-            *row = number as u32;
-        }
-        self.leaves.clear();
-        self.leaves.push(0..self.order.len());
-    }
-
-    fn rows(&self, leaf: usize) -> &[u32] {
-        &self.order[self.leaves[leaf].clone()]
-    }
-
-    /// Moves the leaf's rows that are above `last_left` to a new leaf.
-    fn divide(&mut self, leaf: usize, bins: &[u8], last_left: u8) {
-        let Range { start, end } = self.leaves[leaf];
-        let rows = &mut self.order[start..end];
-        let moved = &mut self.spare[..rows.len()];
-        let mut kept = 0;
-        for place in 0..rows.len() {
-            // Writing to both sides spares a branch that cannot be predicted.
-            let row = rows[place];
-            rows[kept] = row;
-            moved[place - kept] = row;
-            kept += usize::from(bins[row as usize] <= last_left);
-        }
-        rows[kept..].copy_from_slice(&moved[..end - start - kept]);
-        self.leaves[leaf].end = start + kept;
-        self.leaves.push(start + kept..end);
-    }
-
-    fn add_values(&self, values: &[f64], scores: &mut [f64]) {
-        for (leaf, value) in values.iter().enumerate() {
-            for &row in self.rows(leaf) {
-                scores[row as usize] += value;
-            }
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! Sums a node's rows by bin, and turns those sums into the left sides of all cuts.
 
 use super::band::{Band, LANES};
+use super::prefetch::Prefetcher;
 use super::sums::{Derivatives, Scale, Sum};
-use super::table::{PANEL, RowBins};
+use super::table::{PACK, PANEL, RowBins};
 
 pub type Line = [Sum; LANES];
 
@@ -46,11 +47,12 @@ pub struct Rows<'a> {
     pub scale: Scale,
 }
 
-/// Where one part's rows are summed by bin. It is all zeros between nodes.
+/// Where one part's rows are summed by bin. The band's lines are all zeros between nodes, and
+/// the spare lines after them are never read.
 pub struct Tally {
     sums: Histogram,
     batch: Vec<Sum>,
-    /// Panel after panel, the batch's bins.
+    /// The batch's bins in one panel.
     batch_bins: Vec<[u8; PANEL]>,
 }
 
@@ -60,17 +62,13 @@ impl Tally {
         Self {
             sums: Histogram::zeros(band.lines() + WINDOW),
             batch: vec![Sum::default(); batch_rows],
-            batch_bins: vec![[0; PANEL]; batch_rows * band.members.len().div_ceil(PANEL)],
+            batch_bins: vec![[0; PANEL]; batch_rows],
         }
     }
 
     pub fn add(&mut self, band: &Band, rows: Rows) {
         match rows.bins {
-            RowBins::Dense(bins) => {
-                for numbers in rows.numbers.chunks(BATCH_ROWS) {
-                    add_dense(self, band, bins, Rows { numbers, ..rows });
-                }
-            }
+            RowBins::Dense(bins) => add_dense(self, band, bins, rows),
             RowBins::Sparse { starts, places } => {
                 add_sparse(self.sums.lines_mut().as_flattened_mut(), starts, places, rows);
             }
@@ -80,59 +78,94 @@ impl Tally {
 
 #[base::vectorise]
 fn add_dense(tally: &mut Tally, band: &Band, bins: &[[u8; PANEL]], rows: Rows) {
-    let count = rows.numbers.len();
     let panels = band.members.len().div_ceil(PANEL);
-    // Short loops that only copy can wait for many rows' memory at once.
-    let batch = &mut tally.batch[..count];
-    for (sum, &row) in batch.iter_mut().zip(rows.numbers) {
-        *sum = rows.scale.of_row(rows.derivatives[row as usize]);
-    }
-    for (panel, batch_bins) in tally.batch_bins.chunks_exact_mut(count).take(panels).enumerate() {
-        for (copy, &row) in batch_bins.iter_mut().zip(rows.numbers) {
-            *copy = bins[row as usize * panels + panel];
+    for (first, numbers) in (0..).step_by(BATCH_ROWS).zip(rows.numbers.chunks(BATCH_ROWS)) {
+        let sums = &mut tally.batch[..numbers.len()];
+        for (sum, &row) in sums.iter_mut().zip(numbers) {
+            *sum = rows.scale.of_row(rows.derivatives[row as usize]);
         }
-    }
-    for (panel, bins) in tally.batch_bins.chunks_exact(count).take(panels).enumerate() {
-        let group = &band.groups[panel * PANEL / LANES];
-        let lines = &mut tally.sums.lines_mut()[group.start..];
-        let window = lines.first_chunk_mut().expect("a tally has spare lines");
-        let second = group.len() as u8;
-        match band.members.len() - panel * PANEL {
-            1 => add_panel::<1>(window, second, bins, batch),
-            2 => add_panel::<2>(window, second, bins, batch),
-            3 => add_panel::<3>(window, second, bins, batch),
-            4 => add_panel::<4>(window, second, bins, batch),
-            5 => add_panel::<5>(window, second, bins, batch),
-            6 => add_panel::<6>(window, second, bins, batch),
-            7 => add_panel::<7>(window, second, bins, batch),
-            _ => add_panel::<PANEL>(window, second, bins, batch),
+        let later = &rows.numbers[first + numbers.len()..];
+        // Each pass fetches its share of the next batch, which keeps the traffic even.
+        let mut shares = later.chunks(BATCH_ROWS.div_ceil(panels));
+        for panel in 0..panels {
+            let group = &band.groups[panel * PANEL / LANES];
+            let lines = &mut tally.sums.lines_mut()[group.start..];
+            let window = lines.first_chunk_mut().expect("a tally has spare lines");
+            // A loop that only copies can wait for many rows' memory at once.
+            for (copy, &row) in tally.batch_bins.iter_mut().zip(numbers) {
+                *copy = bins[row as usize * panels + panel];
+            }
+            let pass = Pass {
+                batch_bins: &tally.batch_bins,
+                later: shares.next().unwrap_or_default(),
+                sums,
+                bins,
+                panels,
+                second_group: group.len() as u8,
+            };
+            match band.members.len() - panel * PANEL {
+                1 => pass.add_to::<1>(window),
+                2 => pass.add_to::<2>(window),
+                3 => pass.add_to::<3>(window),
+                4 => pass.add_to::<4>(window),
+                5 => pass.add_to::<5>(window),
+                6 => pass.add_to::<6>(window),
+                7 => pass.add_to::<7>(window),
+                _ => pass.add_to::<PANEL>(window),
+            }
         }
     }
 }
 
-/// The panel's second group starts at line `second`.
-#[inline(always)]
-fn add_panel<const COLUMNS: usize>(
-    window: &mut [Line; WINDOW],
-    second: u8,
-    bins: &[[u8; PANEL]],
-    sums: &[Sum],
-) {
-    for (bins, &sum) in bins.iter().zip(sums) {
-        for column in 0..COLUMNS {
-            let first = if column < LANES { 0 } else { usize::from(second) };
-            window[first..][usize::from(bins[column])][column % LANES] += sum;
+/// One batch of rows in one panel.
+struct Pass<'a> {
+    batch_bins: &'a [[u8; PANEL]],
+    sums: &'a [Sum],
+    /// Rows whose `bins` are fetched meanwhile.
+    later: &'a [u32],
+    bins: &'a [[u8; PANEL]],
+    panels: usize,
+    /// The line of the window at which it starts.
+    second_group: u8,
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn add_to<const COLUMNS: usize>(&self, window: &mut [Line; WINDOW]) {
+        let prefetcher = Prefetcher::new();
+        let mut later = self.later.iter();
+        let mut wait = 0;
+        for (bins, &sum) in self.batch_bins.iter().zip(self.sums) {
+            if wait == 0 {
+                wait = self.panels;
+                if let Some(&row) = later.next() {
+                    prefetcher.fetch(self.bins, row as usize * self.panels);
+                    prefetcher.fetch(self.bins, (row as usize + 1) * self.panels - 1);
+                }
+            }
+            wait -= 1;
+            for column in 0..COLUMNS {
+                let first = if column < LANES { 0 } else { usize::from(self.second_group) };
+                window[first..][usize::from(bins[column])][column % LANES] += sum;
+            }
         }
     }
 }
 
 #[base::vectorise]
-fn add_sparse(sums: &mut [Sum], starts: &[usize], places: &[u16], rows: Rows) {
-    for &row in rows.numbers {
+fn add_sparse(sums: &mut [Sum], starts: &[usize], places: &[[u16; PACK]], rows: Rows) {
+    const AHEAD: usize = 8;
+    let prefetcher = Prefetcher::new();
+    for (turn, &row) in rows.numbers.iter().enumerate() {
+        if let Some(&later) = rows.numbers.get(turn + AHEAD) {
+            prefetcher.fetch(places, starts[later as usize]);
+        }
         let row = row as usize;
         let sum = rows.scale.of_row(rows.derivatives[row]);
-        for &place in &places[starts[row]..starts[row + 1]] {
-            sums[usize::from(place)] += sum;
+        for &pack in &places[starts[row]..starts[row + 1]] {
+            for place in pack {
+                sums[usize::from(place)] += sum;
+            }
         }
     }
 }
@@ -152,7 +185,7 @@ pub fn accumulate(
     tallies: &mut [Tally],
     total: Sum,
     own: &mut [Line],
-    parent: Option<&mut [Line]>,
+    mut parent: Option<&mut [Line]>,
 ) {
     let (first, others) = tallies.split_first_mut().expect("a table has a part");
     let sums = &mut first.sums.lines_mut()[..band.lines()];
@@ -165,15 +198,25 @@ pub fn accumulate(
         fill_usual_bins(band, sums, total);
     }
     for group in &band.groups {
+        let lines = own[group.clone()].iter_mut().zip(&mut sums[group.clone()]);
         let mut running = Line::default();
-        for (own, line) in own[group.clone()].iter_mut().zip(&mut sums[group.clone()]) {
+        let mut advance = |(own, line): (&mut Line, &mut Line)| {
             add_line(&mut running, std::mem::take(line));
             *own = running;
-        }
-    }
-    if let Some(parent) = parent {
-        for (parent, &own) in parent.as_flattened_mut().iter_mut().zip(own.as_flattened()) {
-            *parent = *parent - own;
+            running
+        };
+        match &mut parent {
+            Some(parent) => {
+                for (parent, pair) in parent[group.clone()].iter_mut().zip(lines) {
+                    let own = advance(pair);
+                    *parent = std::array::from_fn(|lane| parent[lane] - own[lane]);
+                }
+            }
+            None => {
+                for pair in lines {
+                    advance(pair);
+                }
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The fitted trees, and how they predict.
 
 use super::band::Cut;
-use super::bins::Edges;
+use super::edges::{Edges, MOST_AT_ONCE};
 use super::loss;
 use super::threads::Threads;
 use crate::saved::{self, Json, Loadable, Shape, require};
@@ -11,10 +11,10 @@ use base::{Matrix, Result};
 use serde::{Deserialize, Serialize};
 
 /// Rows that pass through a tree together.
-const BLOCK_ROWS: usize = 256;
+const BLOCK_ROWS: usize = MOST_AT_ONCE;
 /// No fit comes near this, and no sum of such values overflows.
 const LARGEST_VALUE: f64 = 1e100;
-const NO_SPLIT: &str = "no split was possible, so the classes' shares were used";
+const NO_SPLIT: &str = "boosting found no split, and gave every row the classes' shares";
 
 /// A tree as the splits that made it. Replaying them on a block of rows takes a few vector
 /// instructions each, which is far less than walking each row down from the root.

@@ -1,18 +1,21 @@
 //! The training rows as bins, in a part for each thread.
 
-use super::band::Band;
+use super::band::{Band, LANES};
 use super::bins::Column;
+use super::edges::MOST_AT_ONCE;
 use super::threads::Threads;
 use base::Matrix;
 use base::progress::Task;
 use std::ops::Range;
 
 /// Parts take turns at so many rows, so that each has its share of a node even if rows are sorted.
-const RUN_ROWS: usize = 256;
+const RUN_ROWS: usize = MOST_AT_ONCE;
 /// A smaller part would not repay adding its histograms to the others'.
 const LEAST_PART_ROWS: usize = 8192;
 /// Dense columns that are added in one pass. Their histograms fit in the fastest cache.
 pub const PANEL: usize = 8;
+/// Places of a sparse row that are read at once.
+pub const PACK: usize = 4;
 
 pub struct Table {
     pub rows: usize,
@@ -33,8 +36,9 @@ pub struct Part {
 pub enum RowBins {
     /// Row after row, the bins of the band's members.
     Dense(Vec<[u8; PANEL]>),
-    /// Row after row, the [places](Band::place) of its unusual bins.
-    Sparse { starts: Vec<usize>, places: Vec<u16> },
+    /// Row after row, the [places](Band::place) of its unusual bins. Its last pack is filled with
+    /// places past the band's end.
+    Sparse { starts: Vec<usize>, places: Vec<[u16; PACK]> },
 }
 
 impl Table {
@@ -106,7 +110,10 @@ impl Part {
                 }
             }
             for list in lists.iter_mut().take(self.rows - first) {
-                places.append(list);
+                let spare = (0..PACK).map(|lane| (band.lines() * LANES + lane) as u16);
+                list.extend(spare.take(list.len().next_multiple_of(PACK) - list.len()));
+                places.extend_from_slice(list.as_chunks().0);
+                list.clear();
                 starts.push(places.len());
             }
         }
