@@ -31,7 +31,9 @@ KINDS: dict[str, dict[str, Any]] = {
 def long_table() -> tuple[Floats, Labels]:
     """Even, skewed, mostly zero and one-hot columns, by arithmetic that the test repeats exactly."""
     rows = np.arange(30_000)
-    a, b, c, d, noise = (rows * rows % prime / prime for prime in [30011, 30013, 30029, 30047, 30059])
+    a, b, c, d, noise = (
+        rows * rows % prime / prime for prime in [30011, 30013, 30029, 30047, 30059]
+    )
     level = rows % 13
     x = np.column_stack([a, 1 / (b + 1e-6), np.maximum(c - 0.9, 0), -d * d, np.eye(13)[level]])
     return x, (a + b * d + c / 2 + level / 20 + noise > 2.3).astype(np.int64)

@@ -224,8 +224,9 @@ fn any_number_of_threads_gives_the_same_bytes() {
     let sampled = random_data(1, 210_000, 2, 2, 100_000);
     let many_classes = random_data(2, 25_000, 9, 5, 1000);
     let wide = random_data(3, 700, 300, 2, 1000);
+    let long_and_wide = random_data(4, 58_000, 64, 2, 1000);
     let booster = BoostedTrees { trees: 3, ..BoostedTrees::default() };
-    for data in [long_table(), sampled, many_classes, wide] {
+    for data in [long_table(), sampled, many_classes, wide, long_and_wide] {
         let weights: Vec<f64> =
             (0..data.y.len()).map(|row| 0.7 + (row % 7) as f64 / 10.0).collect();
         for weights in [None, Some(&weights[..])] {

@@ -13,8 +13,13 @@ use super::threads::Threads;
 use base::progress;
 use std::ops::Add;
 
-/// Moving a row to its side takes about as long as adding so many of its bins.
+// How long other steps take, counted in bins added to a histogram.
+/// Moving a row to its side.
 const DIVIDING_COST: usize = 4;
+/// Merging a line of one more tally.
+const MERGING_COST: usize = 16;
+/// Searching a line for cuts.
+const SEARCHING_COST: usize = 8;
 
 /// Keeps its memory from tree to tree.
 pub struct Grower<'a> {
@@ -30,7 +35,7 @@ pub struct Grower<'a> {
 }
 
 struct BandState {
-    /// Per part.
+    /// As many as parts, of which a small node uses fewer.
     tallies: Vec<Tally>,
     /// Per slot.
     histograms: Vec<Histogram>,
@@ -162,20 +167,27 @@ impl<'a> Grower<'a> {
         let Self { table, partitions, threads, .. } = self;
         let scale = criterion.scale;
         let work = |band: &Band| scale.rows(leaf.node.total) * band.members.len();
-        let all_work = table.bands.iter().map(|band| work(band) + band.lines() * 8).sum();
+        let all_work =
+            table.bands.iter().map(|band| work(band) + band.lines() * SEARCHING_COST).sum();
         let pair = [Some(leaf), sibling];
         let bands = table.bands.iter().zip(&mut self.bands).enumerate();
         let found = threads.for_step(all_work).map(bands, |(number, (band, state))| {
-            let tallies = state.tallies.iter_mut().enumerate();
-            threads.for_step(work(band)).map(tallies, |(part, tally)| {
-                let rows = Rows {
-                    numbers: partitions[part].rows(leaf.number),
-                    bins: &table.parts[part].by_row[number],
-                    derivatives: targets[part].derivatives,
-                    scale,
-                };
-                tally.add(band, rows);
+            let repaid = work(band) / (band.lines() * MERGING_COST);
+            let adders = threads.for_step(work(band));
+            let count = repaid.clamp(1, adders.count().min(table.parts.len()));
+            let tallies = &mut state.tallies[..count];
+            adders.map(tallies.iter_mut().enumerate(), |(first, tally)| {
+                for part in (first..table.parts.len()).step_by(count) {
+                    let rows = Rows {
+                        numbers: partitions[part].rows(leaf.number),
+                        bins: &table.parts[part].by_row[number],
+                        derivatives: targets[part].derivatives,
+                        scale,
+                    };
+                    tally.add(band, rows);
+                }
             });
+            histogram::merge(band, tallies, *threads);
             state.accumulate(band, leaf, sibling);
             pair.map(|leaf| state.best_split(band, leaf?, criterion))
         });
@@ -204,7 +216,7 @@ impl BandState {
             }
             None => (&mut self.histograms[leaf.slot], None),
         };
-        histogram::accumulate(band, &mut self.tallies, leaf.node.total, own.lines_mut(), parent);
+        histogram::accumulate(band, &mut self.tallies[0], leaf.node.total, own.lines_mut(), parent);
     }
 
     fn best_split(&mut self, band: &Band, leaf: Leaf, criterion: &Criterion) -> Option<Split> {

@@ -4,6 +4,7 @@ use super::band::{Band, LANES};
 use super::prefetch::Prefetcher;
 use super::sums::{Derivatives, Scale, Sum};
 use super::table::{PACK, PANEL, RowBins};
+use super::threads::Threads;
 
 pub type Line = [Sum; LANES];
 
@@ -47,8 +48,8 @@ pub struct Rows<'a> {
     pub scale: Scale,
 }
 
-/// Where one part's rows are summed by bin. The band's lines are all zeros between nodes, and
-/// the spare lines after them are never read.
+/// Where one thread sums rows by bin. The band's lines are all zeros between nodes, and the
+/// spare lines after them are never read.
 pub struct Tally {
     sums: Histogram,
     batch: Vec<Sum>,
@@ -177,23 +178,42 @@ fn add_line(total: &mut Line, line: Line) {
     }
 }
 
-/// Empties the parts' tallies of a node whose sum is `total`. Each place of `own` becomes the sum of
-/// its column's bins up to that one, and `parent` loses as much, which makes it the sibling's.
+/// Empties all other tallies into the first.
+pub fn merge(band: &Band, tallies: &mut [Tally], threads: Threads) {
+    let [first, others @ ..] = tallies else { return };
+    if others.is_empty() {
+        return;
+    }
+    let threads = threads.for_step(band.lines() * LANES * others.len());
+    let piece = band.lines().div_ceil(threads.count());
+    let mut pieces: Vec<_> =
+        others.iter_mut().map(|other| other.sums.lines_mut().chunks_mut(piece)).collect();
+    let jobs = first.sums.lines_mut()[..band.lines()]
+        .chunks_mut(piece)
+        .map(|sums| (sums, Vec::from_iter(pieces.iter_mut().filter_map(Iterator::next))));
+    threads.map(jobs, |(sums, others)| move_lines(sums, others));
+}
+
+#[base::vectorise]
+fn move_lines(sums: &mut [Line], others: Vec<&mut [Line]>) {
+    for other in others {
+        for (line, other) in sums.iter_mut().zip(other) {
+            add_line(line, std::mem::take(other));
+        }
+    }
+}
+
+/// Empties the tally of a node whose sum is `total`. Each place of `own` becomes the sum of its
+/// column's bins up to that one, and `parent` loses as much, which makes it the sibling's.
 #[base::vectorise]
 pub fn accumulate(
     band: &Band,
-    tallies: &mut [Tally],
+    tally: &mut Tally,
     total: Sum,
     own: &mut [Line],
     mut parent: Option<&mut [Line]>,
 ) {
-    let (first, others) = tallies.split_first_mut().expect("a table has a part");
-    let sums = &mut first.sums.lines_mut()[..band.lines()];
-    for other in others {
-        for (line, other) in sums.iter_mut().zip(other.sums.lines_mut()) {
-            add_line(line, std::mem::take(other));
-        }
-    }
+    let sums = tally.sums.lines_mut();
     if band.is_sparse {
         fill_usual_bins(band, sums, total);
     }
