@@ -31,7 +31,8 @@ install_package() {
 
 # The libraries that we compare with, and R's C50 in $RSCRIPT.
 use_peers() {
-    use_venv peers pandas scipy scikit-learn imbalanced-learn pycm mlxtend baycomp faiss-cpu minisom metric-learn statsmodels seaborn
+    use_venv peers pandas scipy scikit-learn imbalanced-learn pycm mlxtend baycomp faiss-cpu minisom metric-learn statsmodels seaborn \
+        psutil lightgbm xgboost-cpu
     # With its dependencies it would bring TensorFlow, which the samplers timed here do not use.
     pip install --quiet --no-deps smote-variants
     if [ -z "${RSCRIPT:-}" ]; then

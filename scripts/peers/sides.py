@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -21,13 +22,27 @@ Sets = Callable[[], Iterator[tuple[str, Floats, Labels]]]
 CORES = os.cpu_count() or 1
 # Of a whole experiment.
 RUNS = 3
+BY_CPU = os.environ.get("CLOCK") == "cpu"
+
+
+def cpu_seconds() -> float:
+    """Of this process and of those that it has started, ended or not."""
+    import psutil
+
+    ended = resource.getrusage(resource.RUSAGE_CHILDREN)
+    workers = (child.cpu_times() for child in psutil.Process().children(recursive=True))
+    running = sum(times.user + times.system for times in workers)
+    return float(time.process_time() + ended.ru_utime + ended.ru_stime + running)
+
+
+clock = cpu_seconds if BY_CPU else time.perf_counter
 
 
 def median_of(runs: int, work: Callable[[], object]) -> float:
     """With more than one run, one more comes first as a warm-up."""
     if runs > 1:
         work()
-    return statistics.median(timeit.repeat(work, repeat=runs, number=1))
+    return statistics.median(timeit.repeat(work, timer=clock, repeat=runs, number=1))
 
 
 def binary(name: str, *arguments: object, cwd: str) -> tuple[str, float]:
@@ -162,7 +177,7 @@ def _tune_ccr_and_c50(names: list[str], energies: list[float], share: int) -> fl
 
     x, y = load("wine")
     start_up = median_of(2, lambda: r_c50([job(x, y, x, 1)], scores=False))
-    started = time.perf_counter()
+    started = clock()
     outer = []
     for x, y in map(load, names):
         folds = list(StratifiedKFold(10, shuffle=True, random_state=0).split(x, y))
@@ -183,16 +198,13 @@ def _tune_ccr_and_c50(names: list[str], energies: list[float], share: int) -> fl
         [job(*fold, energies[choice]) for fold, choice in zip(outer, best, strict=True)],
         scores=False,
     )
-    return time.perf_counter() - started - 2 * start_up
+    return clock() - started - 2 * start_up
 
 
 def tuned_ccr_and_c50(names: list[str], energies: list[float]) -> Times:
     from joblib import Parallel, delayed
 
-    return {
-        "all": max(
-            Parallel(CORES)(
-                delayed(_tune_ccr_and_c50)(names, energies, share) for share in range(CORES)
-            )
-        )
-    }
+    shares = Parallel(CORES)(
+        delayed(_tune_ccr_and_c50)(names, energies, share) for share in range(CORES)
+    )
+    return {"all": sum(shares) if BY_CPU else max(shares)}

@@ -1,9 +1,10 @@
-//! `kernels METHOD RUNS FILE COLUMNS TEST_ROWS [KEY=VALUE]...` prints the seconds of the best run.
+//! `kernels METHOD RUNS FILE COLUMNS TEST_ROWS [KEY=VALUE]...` prints the seconds of the median run.
 //!
 //! The file holds rows of doubles, each with its class last. The first `TEST_ROWS` are predicted.
 
 use base::params::{Settings, Value};
 use base::{Labelled, Matrix, Seed};
+use cpu_time::ProcessTime;
 use linfa::prelude::Fit;
 use neighbors::{Neighbors, Norm};
 use smartcore::linalg::basic::matrix::DenseMatrix;
@@ -28,10 +29,11 @@ fn read(path: &str, columns: usize) -> std::io::Result<Labelled> {
 }
 
 fn median_of<T>(runs: usize, work: impl Fn() -> T) -> f64 {
+    let by_cpu = std::env::var("CLOCK").is_ok_and(|clock| clock == "cpu");
     let time = |_| {
-        let started = Instant::now();
+        let (cpu, wall) = (ProcessTime::now(), Instant::now());
         black_box(work());
-        started.elapsed().as_secs_f64()
+        if by_cpu { cpu.elapsed() } else { wall.elapsed() }.as_secs_f64()
     };
     let mut times: Vec<f64> = (0..runs).map(time).collect();
     times.sort_by(f64::total_cmp);
