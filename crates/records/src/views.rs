@@ -5,6 +5,7 @@ use base::{Error, Result, refuse, unknown};
 use metrics::Metric;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -21,6 +22,8 @@ pub enum TableKind {
     Differences,
     /// One pipeline's wins, ties and losses against each other.
     Wins,
+    /// A row per pipeline, in order of average rank.
+    Leaderboard,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -90,6 +93,15 @@ pub struct View<Kind> {
     /// Labels of pipelines, for a table of differences; by default each other one and `reference`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pairs: Vec<[String; 2]>,
+    /// The names of a leaderboard's data sets.
+    pub datasets: Option<Vec<String>>,
+    /// Whether a leaderboard takes only one of the data sets that were cut from the same data.
+    pub one_per_origin: Option<bool>,
+    /// The `times.csv` of `skewbench time`, for a leaderboard.
+    pub times: Option<String>,
+    /// Its contents, by pipeline.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fit_milliseconds: BTreeMap<String, f64>,
     /// A CSV file with the table's row and column labels.
     pub published: Option<String>,
     /// Its contents, so that a results folder needs no other file.
@@ -116,6 +128,10 @@ impl<Kind> View<Kind> {
             reference: None,
             tests: Vec::new(),
             pairs: Vec::new(),
+            datasets: None,
+            one_per_origin: None,
+            times: None,
+            fit_milliseconds: BTreeMap::new(),
             published: None,
             published_values: None,
             published_scope: PublishedScope::default(),

@@ -30,14 +30,14 @@ pub use page::winner;
 pub use protocol::protocol;
 pub use slice::Slice;
 pub use table::Style;
-pub use table::times::Timing;
+pub use table::times::{MEAN_FIT, Timing};
 pub use text::Units;
 
 use base::{Result, files};
 use plot::Figure;
 use rayon::prelude::*;
 use records::scene::Scene;
-use records::{Experiment, Results};
+use records::{Experiment, Results, TableKind};
 use stats::Comparison;
 use std::path::Path;
 use table::Sheet;
@@ -58,6 +58,11 @@ pub fn render_run(folder: &Path, results: &Results, style: Style) -> Result<Stri
     let main_sheet = views.first().and_then(|sheets| sheets.first());
     let main_table = main_sheet.map(|sheet| sheet.terminal(style)).unwrap_or_default();
     let sheets = views.concat();
+    let of_leaderboards = |wanted: bool| -> Vec<Sheet> {
+        let views = experiment.tables.iter().zip(&views);
+        let chosen = views.filter(|(view, _)| (view.kind == TableKind::Leaderboard) == wanted);
+        chosen.flat_map(|(_, sheets)| sheets).cloned().collect()
+    };
     let figures: Vec<Figure> =
         experiment.plots.iter().flat_map(|view| plot::from_view(results, view)).collect();
     let headline = page::Headline::new(results);
@@ -68,8 +73,9 @@ pub fn render_run(folder: &Path, results: &Results, style: Style) -> Result<Stri
         judgements: &judgements,
         recommendation: recommendation.as_ref(),
         findings: &findings,
+        leaderboards: &of_leaderboards(true),
     };
-    let page = page::of_run(&headline, &opening, &sheets, &figures)?;
+    let page = page::of_run(&headline, &opening, &of_leaderboards(false), &figures)?;
     write_all(folder, &sheets, &figures, &page)?;
     files::write(&folder.join(PAIRS), table::pairs_of_run(&headline.selection))?;
     let mut summary = format!("{main_table}\n{}\n", text::wrap(&findings[0].sentences.join(" ")));

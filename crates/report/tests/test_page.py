@@ -93,3 +93,25 @@ def test_one_data_set_gets_intervals_and_its_labels_stay_text(visit, tmp_path):
     assert "Ranks" not in page.locator("h2").all_inner_texts()
     assert page.locator("h1").inner_text() == MARKUP and page.locator("img").count() == 0
     assert MARKUP in page.locator("svg").first.text_content()
+
+
+def test_a_leaderboard_sorts_and_filters(visit, tmp_path):
+    (tmp_path / "e.toml").write_text(f"""
+        datasets = ["glass", "wine", "ecoli"]
+        metrics = ["avacc", "brier"]
+        validation = {{ folds = 2, repeats = 1 }}
+        samplers = [{{ name = "none" }}, {{ name = "smote" }}]
+        classifiers = [{{ name = "cart" }}, {{ name = "knn" }}]
+        pipelines = [{{ label = "{MARKUP}", classifier = "naive-bayes" }}]
+        tables = [{{ kind = "leaderboard" }}]
+    """)
+    subprocess.run([os.environ["SKEWBENCH"], "e.toml"], cwd=tmp_path, check=True)
+    page = visit(tmp_path / "results/e/index.html")
+    labels = page.locator(".leaderboard tbody th")
+    assert MARKUP in labels.all_inner_texts() and page.locator("img").count() == 0
+    for is_descending in [False, True]:
+        page.get_by_role("button", name="Brier score").last.click()
+        shown = page.locator(".leaderboard tbody td:last-child").all_inner_texts()
+        assert len(set(shown)) > 2 and shown == sorted(shown, key=float, reverse=is_descending)
+    page.get_by_role("searchbox").fill("KNN smote")
+    assert labels.all_inner_texts() == ["smote + knn"]

@@ -102,3 +102,74 @@ fn run_times_go_to_a_folder_of_their_own() {
     assert!(!desk.path("results/e").exists());
     desk.fails("time e.toml", 2, &["--overwrite"]);
 }
+
+const BOARD: &str = r#"
+datasets = ["glass", "glass1", "glass2", "wine", "ecoli"]
+metrics = ["avacc", "brier"]
+validation = { folds = 2, repeats = 1 }
+samplers = [{ name = "none" }, { name = "random-under" }]
+pipelines = [{ label = "=Bayes", classifier = "naive-bayes" }]
+classifiers = [{ name = "cart" }, { name = "knn" }]
+[[tables]]
+kind = "leaderboard"
+"#;
+
+#[test]
+fn a_leaderboard_follows_from_the_scores_of_its_data_sets() {
+    let desk = Desk::with(&[("e.toml", &format!("{BOARD}one_per_origin = true"))]);
+    desk.run("e.toml");
+    let scores = desk.rows("results/e/scores.csv");
+    // Of the three from one origin, glass1 has the largest rarest class.
+    let sets = ["glass1", "wine", "ecoli"];
+    let avacc = |set: &str| {
+        let own = scores.iter().filter(|row| row["dataset"] == set && row["metric"] == "avacc");
+        own.map(|row| row["value"].parse::<f64>().unwrap()).collect_vec()
+    };
+    let standing = |pipeline: usize| {
+        let rank = |set: &&str| {
+            let all = avacc(set);
+            let beaten_by = |other: &f64| match other.total_cmp(&all[pipeline]) {
+                std::cmp::Ordering::Greater => 1.0,
+                std::cmp::Ordering::Equal => 0.5,
+                std::cmp::Ordering::Less => 0.0,
+            };
+            0.5 + all.iter().map(beaten_by).sum::<f64>()
+        };
+        let total = sets.iter().map(|set| 100.0 * avacc(set)[pipeline]).sum::<f64>();
+        [sets.iter().map(rank).sum::<f64>() / 3.0, total / 3.0]
+    };
+    let expected = (0..5).map(standing).sorted_by(|a, b| a[0].total_cmp(&b[0])).collect_vec();
+    let board = desk.rows("results/e/tables/leaderboard.csv");
+    for (row, [rank, mean]) in board.iter().zip_eq(&expected) {
+        let is =
+            |column: &str, value: f64| (row[column].parse::<f64>().unwrap() - value).abs() < 1e-6;
+        assert!(is("AvAcc rank", *rank) && is("AvAcc (%)", *mean), "{row:?}");
+        assert!(is("Difference", mean - expected[0][1]), "{row:?}");
+    }
+}
+
+#[test]
+fn a_leaderboard_shows_the_times_that_it_is_given() {
+    let desk = Desk::with(&[("e.toml", BOARD)]);
+    desk.run("time e.toml --folds 1");
+    let timed = BOARD.replace("\"knn\" }", "\"knn\" }, { name = \"c5.0\" }");
+    desk.write("e.toml", &format!("{timed}times = 'results/e-times/times.csv'"));
+    desk.run("e.toml");
+    let column = |file: &str| {
+        let rows = desk.rows(file).into_iter();
+        let times = rows.map(|row| (row["Pipeline"].clone(), row["Fit, mean (ms)"].clone()));
+        times.filter(|(_, time)| time != "not timed").sorted().collect_vec()
+    };
+    let shown = column("results/e/tables/leaderboard.csv");
+    assert_eq!((shown.len(), shown), (5, column("results/e-times/times.csv")));
+
+    for (text, cause) in [
+        (format!("{BOARD}times = 'results/e/pairs.csv'"), "has no column `Fit, mean (ms)`"),
+        (format!("{BOARD}datasets = ['wines', 'glass']"), "did you mean `wine`"),
+        (format!("{BOARD}datasets = ['wine']"), "at least two data sets"),
+        (BOARD.replace("\"leaderboard\"", "'means'\ndatasets = ['wine']"), "belongs to a table"),
+    ] {
+        desk.write("bad.toml", &text);
+        desk.fails("bad.toml", 2, &[cause]);
+    }
+}

@@ -1,4 +1,4 @@
-//! `index.html`: one page that needs no other file, no network and no script.
+//! `index.html`: one page that needs no other file and no network. Only leaderboards have a script.
 
 mod claims;
 mod details;
@@ -26,6 +26,7 @@ pub struct Opening<'a> {
     pub judgements: &'a [Judgement<'a>],
     pub recommendation: Option<&'a Recommendation>,
     pub findings: &'a [Finding],
+    pub leaderboards: &'a [Sheet],
 }
 
 pub fn of_parts(
@@ -45,7 +46,7 @@ pub fn of_parts(
 
 pub fn of_run(
     headline: &Headline,
-    &Opening { judgements, recommendation, findings }: &Opening,
+    &Opening { judgements, recommendation, findings, leaderboards }: &Opening,
     sheets: &[Sheet],
     figures: &[Figure],
 ) -> Result<String> {
@@ -81,6 +82,8 @@ pub fn of_run(
         page.heading("Failures");
         page.folded(&[failures], 1);
     }
+
+    page.leaderboards(leaderboards);
 
     let mut ranks: Vec<Figure> =
         slices.iter().filter_map(|&slice| plot::ranks_of(selection, slice)).collect();
@@ -198,20 +201,37 @@ impl Page {
         self.folded(sheets, 2);
     }
 
+    fn leaderboards(&mut self, sheets: &[Sheet]) {
+        if sheets.is_empty() {
+            return;
+        }
+        self.heading("Leaderboard");
+        for (index, sheet) in sheets.iter().take(MOST_TABLES).enumerate() {
+            self.html.markup("<div class=\"leaderboard\">");
+            self.details(sheet, index == 0, true);
+            self.html.markup("</div>\n");
+        }
+        self.html.markup("<script>\n").markup(include_str!("leaderboard.js")).markup("</script>\n");
+    }
+
     /// Each table is folded under its caption, except the first `open`.
     fn folded(&mut self, sheets: &[Sheet], open: usize) {
         for (index, sheet) in sheets.iter().take(MOST_TABLES).enumerate() {
-            self.html.markup(if index < open { "<details open>" } else { "<details>" });
-            self.html.markup("<summary>").text(&sheet.caption).markup("</summary>");
-            self.table(sheet);
-            if !sheet.notes.is_empty() {
-                self.note(&sheet.notes.join(" "));
-            }
-            self.html.markup("</details>\n");
+            self.details(sheet, index < open, false);
         }
     }
 
-    fn table(&mut self, sheet: &Sheet) {
+    fn details(&mut self, sheet: &Sheet, is_open: bool, is_sortable: bool) {
+        self.html.markup(if is_open { "<details open>" } else { "<details>" });
+        self.html.markup("<summary>").text(&sheet.caption).markup("</summary>");
+        self.table(sheet, is_sortable);
+        if !sheet.notes.is_empty() {
+            self.note(&sheet.notes.join(" "));
+        }
+        self.html.markup("</details>\n");
+    }
+
+    fn table(&mut self, sheet: &Sheet, is_sortable: bool) {
         self.html.markup("<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>");
         for column in std::iter::once(&sheet.corner).chain(&sheet.columns) {
             self.html.markup("<th scope=\"col\">").text(column).markup("</th>");
@@ -222,7 +242,7 @@ impl Page {
             self.html.markup(if row.ruled { "<tr class=\"ruled\">" } else { "<tr>" });
             self.html.markup("<th scope=\"row\">").text(&row.label).markup("</th>");
             for cell in &row.cells {
-                self.cell(cell);
+                self.cell(cell, is_sortable);
             }
             self.html.markup("</tr>\n");
         }
@@ -235,8 +255,13 @@ impl Page {
         }
     }
 
-    fn cell(&mut self, cell: &Cell) {
-        self.html.markup("<td>");
+    fn cell(&mut self, cell: &Cell, is_sortable: bool) {
+        match cell.value.filter(|_| is_sortable) {
+            Some(value) => {
+                self.html.markup("<td data-value=\"").text(&value.to_string()).markup("\">")
+            }
+            None => self.html.markup("<td>"),
+        };
         if cell.best {
             self.html.markup("<b>").text(&cell.shown()).markup("</b>");
         } else {

@@ -55,17 +55,23 @@ pub fn sheet(selection: &Selection, labels: &[[String; 2]]) -> Sheet {
 
 fn cell(slice: Slice, pair: [usize; 2]) -> Cell {
     let Some(gap) = slice.difference(pair) else { return Cell::default() };
-    let units = Units::of(slice.metric);
     let shared = slice.shared_datasets(&pair);
     let difference = |&own: &usize| Some(slice.mean(own, pair[0])? - slice.mean(own, pair[1])?);
     let differences = shared.iter().filter_map(difference).collect_vec();
     let median = (differences.len() > 1).then(|| stats::median(&differences));
-    let mut shown = units.with_median(gap, median);
+    let mut cell = with_interval(slice, gap, median);
     if shared.len() < slice.experiment().datasets.len() {
-        shown += &format!(" over {}", text::count(shared.len(), "data set"));
+        *cell.text.get_or_insert_default() +=
+            &format!(" over {}", text::count(shared.len(), "data set"));
     }
+    cell
+}
+
+/// Marked if the interval leaves out zero.
+pub fn with_interval(slice: Slice, gap: stats::Estimate, median: Option<f64>) -> Cell {
+    let units = Units::of(slice.metric);
     Cell {
-        text: Some(shown),
+        text: Some(units.with_median(gap, median)),
         margin: Some(gap.margin * units.factor),
         median: median.map(|median| median * units.factor),
         best: gap.mean.abs() > gap.margin,

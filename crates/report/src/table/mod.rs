@@ -3,6 +3,7 @@
 mod differences;
 mod formats;
 mod latex;
+mod leaderboard;
 mod pairs_file;
 mod published;
 mod scores;
@@ -154,6 +155,7 @@ pub fn from_view(results: &Results, view: &View<TableKind>) -> Vec<Sheet> {
         TableKind::Wins => {
             selection.slices().into_iter().map(|slice| wins::sheet(&selection, slice)).collect()
         }
+        TableKind::Leaderboard => leaderboard::sheets(&selection, view),
         TableKind::Means => vec![scores::means(&selection)],
         TableKind::Shaffer => vec![significance::shaffer(&selection)],
         TableKind::Differences => vec![differences::sheet(&selection, &view.pairs)],

@@ -27,7 +27,7 @@ pub fn add(sheets: &mut [Sheet], selection: &Selection, view: &View<TableKind>) 
         return;
     };
     match view.kind {
-        TableKind::Scores | TableKind::Tests | TableKind::Wins => {
+        TableKind::Scores | TableKind::Tests | TableKind::Wins | TableKind::Leaderboard => {
             file.fill(&mut sheets[first], selection, &slices[first..=first]);
         }
         // These hold all slices, and their labels tell the slices apart.

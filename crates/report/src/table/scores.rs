@@ -38,7 +38,7 @@ fn mark_best(mut cells: Vec<Cell>, ranked: &[usize], merit: impl Fn(f64) -> f64)
     cells
 }
 
-fn per_pipeline(slice: Slice, datasets: &[usize]) -> Vec<Cell> {
+pub fn per_pipeline(slice: Slice, datasets: &[usize]) -> Vec<Cell> {
     let cells = slice.lineup.places().map(|place| cell(slice, datasets, place)).collect();
     mark_best(cells, &slice.lineup.ranked, |value| slice.merit(value))
 }

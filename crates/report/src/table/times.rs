@@ -5,6 +5,8 @@ use crate::text::{count, datasets_phrase};
 use itertools::Itertools;
 use records::Experiment;
 
+pub const MEAN_FIT: &str = "Fit, mean (ms)";
+
 /// Seconds for one pipeline on an outer fold of one data set.
 pub struct Timing {
     pub dataset: usize,
@@ -47,14 +49,9 @@ pub fn sheet(experiment: &Experiment, timings: &[Timing], folds: usize) -> Sheet
             count(folds, "fold")
         ),
         corner: "Pipeline".to_owned(),
-        columns: [
-            "Fit, mean (ms)",
-            "Fit, median (ms)",
-            "Predict, mean (ms)",
-            "Times the quickest fit",
-        ]
-        .map(str::to_owned)
-        .into(),
+        columns: [MEAN_FIT, "Fit, median (ms)", "Predict, mean (ms)", "Times the quickest fit"]
+            .map(str::to_owned)
+            .into(),
         rows: experiment.pipelines.iter().enumerate().map(row).collect(),
         notes: vec!["A fit includes encoding, resampling and tuning.".to_owned()],
     }

@@ -8,6 +8,7 @@ mod entry;
 mod globs;
 mod illustration;
 mod layers;
+mod leaderboard;
 mod noise;
 mod pipelines;
 mod published;

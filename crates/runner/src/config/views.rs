@@ -1,7 +1,7 @@
 //! `[[tables]]` and `[[plots]]`.
 
 use super::layers::Place;
-use super::{Layers, published};
+use super::{Layers, leaderboard, published};
 use crate::note;
 use base::{Result, unknown};
 use itertools::Itertools;
@@ -50,10 +50,12 @@ impl Kind for TableKind {
 
     fn lack(self, extent: &Extent) -> Option<&'static str> {
         match self {
-            Self::Shaffer | Self::Tests if extent.ranked < 2 => {
+            Self::Shaffer | Self::Tests | Self::Leaderboard if extent.ranked < 2 => {
                 Some("at least two ranked pipelines")
             }
-            Self::Shaffer if extent.datasets < 2 => Some("at least two data sets"),
+            Self::Shaffer | Self::Leaderboard if extent.datasets < 2 => {
+                Some("at least two data sets")
+            }
             Self::Differences | Self::Wins if extent.pipelines < 2 => {
                 Some("at least two pipelines")
             }
@@ -203,7 +205,7 @@ impl Resolver<'_> {
     fn extent<K>(&self, view: &View<K>) -> Extent {
         let lineups = Lineup::of_view(self.experiment, view);
         Extent {
-            datasets: self.experiment.datasets.len(),
+            datasets: view.datasets.as_ref().map_or(self.experiment.datasets.len(), Vec::len),
             pipelines: lineups.iter().map(|own| own.pipelines.len()).min().unwrap_or(0),
             ranked: lineups.iter().map(|own| own.ranked.len()).min().unwrap_or(0),
             limits_noise: !self.experiment.noise.classes.is_empty(),
@@ -235,7 +237,9 @@ impl Resolver<'_> {
             self.choose_classifiers(&mut view);
             self.check_labels(&view, &place)?;
             claim_name(&mut view, names, &place.inside("name"))?;
-            published::read(&mut view, self.layers.owner(K::KEY).folder())
+            let folder = self.layers.owner(K::KEY).folder();
+            leaderboard::resolve(&mut view, self.experiment, self.is_narrowed, folder, &place)?;
+            published::read(&mut view, folder)
                 .and_then(|()| check_published(self.experiment, &view))
                 .map_err(|error| place.inside("published").locate(error))?;
             match view.kind.lack(&self.extent(&view)) {
@@ -280,6 +284,14 @@ impl Resolver<'_> {
         let takes_pairs = view.kind.name() == TableKind::Differences.name();
         place.inside("pairs").require(takes_pairs || view.pairs.is_empty(), || {
             "`pairs` belongs to a table of kind \"differences\"".to_owned()
+        })?;
+        let is_leaderboard = view.kind.name() == TableKind::Leaderboard.name();
+        if let Some(key) = leaderboard::key_in_use(view).filter(|_| !is_leaderboard) {
+            let message = format!("`{key}` belongs to a table of kind \"leaderboard\"");
+            return Err(place.inside(key).error(message));
+        }
+        place.inside("published").require(!is_leaderboard || view.published.is_none(), || {
+            "a leaderboard shows no published values".to_owned()
         })?;
         for lineup in Lineup::of_view(self.experiment, view) {
             let find = |label: &str| lineup.find(self.experiment, label);
