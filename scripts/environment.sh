@@ -44,6 +44,11 @@ use_peers() {
     fi
 }
 
+# imbalanced-ensemble needs an older scikit-learn than the other peers.
+use_imbens() {
+    use_venv imbens imbalanced-ensemble==0.2.3 psutil
+}
+
 # Installs Debian packages unless this command already exists.
 need_debian() {
     command -v "$1" >/dev/null && return

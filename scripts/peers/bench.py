@@ -5,7 +5,18 @@ import os
 import subprocess
 import sys
 
-from cases import CASES, Case, Times
+import cases
+import cases_decisions
+import cases_ensembles
+import cases_samplers
+from cases import Case, Times
+
+CASES = [
+    *cases.CASES,
+    *cases_decisions.CASES,
+    *cases_ensembles.CASES,
+    *cases_samplers.CASES,
+]
 
 
 def measure(case: int, side: str) -> tuple[Times, float]:

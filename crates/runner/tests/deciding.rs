@@ -56,7 +56,7 @@ fn the_guides_job_runs_as_it_is_written() {
         }
     }
     let page = desk.read("results/yeast/index.html");
-    assert!(page.find("for doing nothing").unwrap() < page.find("<table").unwrap());
+    assert!(page.find("the best classifier left alone").unwrap() < page.find("<table").unwrap());
     let label = page.split(['“', '”']).nth(1).unwrap();
     assert!(desk.read("model.json").contains(&format!("\"pipeline\":\"{label}\"")), "{label}");
     assert_eq!(desk.rows("scored.csv").len(), data.lines().count() - 1);

@@ -97,6 +97,7 @@ fn a_tested_difference_is_that_of_the_table_for_every_metric() {
         desk("fold = 'part'", &settings, 200, |row| ((row % 7).to_string(), class(row))),
         desk("fold = 'part'", &settings, 200, |row| (side(row % 2 == 0), class(row))),
     ] {
+        desk.write("e.toml", &desk.read("e.toml").replace("'d.csv'", "'d.csv', costs = { 1 = 4 }"));
         desk.run("e.toml --out r");
         let row = desk.rows("r/tables/differences.csv").remove(0);
         for &metric in Metric::ALL {

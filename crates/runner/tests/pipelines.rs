@@ -232,16 +232,33 @@ fn with_format_1() -> Desk {
 #[test]
 fn a_folder_of_format_1_is_verified_reused_and_upgraded() {
     let desk = with_format_1();
-    desk.run("verify old --sample 99");
-    assert_eq!(desk.missing_cells("sample.toml --reuse old"), 0);
-    desk.run("sample.toml --reuse old --out reused");
+    // MC-CCR's random rows have changed since, as the changelog says. Nothing else has.
+    let verify = || {
+        let verdict = desk.try_run("verify old --sample 99").stderr;
+        let mut differing = verdict.lines().filter(|line| line.contains("is stored as"));
+        assert!(verdict.contains("8 of 8 results") && verdict.contains("An earlier release"));
+        assert!(differing.all(|line| line.contains("mc-ccr + knn")), "{verdict}");
+    };
+    verify();
+    let notes = desk.run("sample.toml --reuse old --out reused").stderr;
+    assert!(notes.contains("reusing 8 cells"), "{notes}");
     desk.run("sample.toml --cache fresh --out computed");
     desk.assert_same("reused", "computed");
+
+    let values =
+        || desk.rows("old/scores.csv").into_iter().map(|row| row["value"].clone()).collect();
+    let stored: Vec<String> = values();
     desk.run("report old");
-    for sheet in ["scores.csv", "folds.csv", "recalls.csv", "references.bib"] {
-        assert_eq!(desk.read(&format!("old/{sheet}")), desk.read(&format!("computed/{sheet}")));
+    assert_eq!(values(), stored);
+    for sheet in ["scores.csv", "folds.csv", "recalls.csv"] {
+        let unchanged = |folder: &str| {
+            let mut rows = desk.rows(&format!("{folder}/{sheet}"));
+            rows.retain(|row| row["sampler"] != "mc-ccr");
+            rows
+        };
+        assert!(!unchanged("old").is_empty() && unchanged("old") == unchanged("computed"));
     }
-    desk.run("verify old --sample 99");
+    verify();
 }
 
 #[test]

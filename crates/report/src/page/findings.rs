@@ -137,7 +137,7 @@ fn adjusted_for(tests: usize, thing: &str) -> String {
 
 /// What doing nothing is for the pipeline at `place`: its own classifier alone. Against another
 /// classifier, the gap would mix two effects.
-pub fn baseline(slice: Slice, place: usize) -> Option<usize> {
+fn baseline(slice: Slice, place: usize) -> Option<usize> {
     let classifier = &slice.pipeline(place).classifier;
     let alone = || slice.lineup.places().filter(|&own| slice.pipeline(own).is_bare());
     let is_idle = |&own: &usize| {

@@ -1,6 +1,5 @@
 //! For an experiment on one data set: which pipeline to use, and how to get its model.
 
-use super::findings::baseline;
 use crate::selection::at_noise;
 use crate::slice::Slice;
 use crate::text::Units;
@@ -52,11 +51,12 @@ impl Recommendation {
         let noise = at_noise(slice.experiment(), slice.condition);
         let mut score = format!("Its {name}{noise} is {}", shown(slice.mean(0, best)?));
 
-        let any_idle = || slice.lineup.places().find(|&own| slice.pipeline(own).does_nothing());
-        let nothing = baseline(slice, best).or_else(any_idle).filter(|_| !pipeline.does_nothing());
-        if let Some((nothing, theirs)) = nothing.and_then(|own| Some((own, slice.mean(0, own)?))) {
-            let label = &slice.pipeline(nothing).label;
-            score += &format!(", against {} for doing nothing (“{label}”)", shown(theirs));
+        let idle = slice.lineup.places().filter(|&own| slice.pipeline(own).does_nothing());
+        let idle = idle.filter_map(|own| Some((&slice.pipeline(own).label, slice.mean(0, own)?)));
+        let best_idle = idle.max_by(|a, b| slice.merit(a.1).total_cmp(&slice.merit(b.1)));
+        if let Some((label, theirs)) = best_idle.filter(|_| !pipeline.does_nothing()) {
+            let theirs = shown(theirs);
+            score += &format!(", against {theirs} for the best classifier left alone (“{label}”)");
         }
         let mut sentences = vec![format!("Use “{}”.", pipeline.label), score + "."];
         if let Some((class, cost)) = cheapest_constant(slice, best) {

@@ -75,7 +75,9 @@ impl File<'_> {
             let (what, unlike) = match self.view.kind {
                 TableKind::Scores if number < datasets => ("scores", None),
                 TableKind::Scores if row.label == AVERAGE_RANK => ("ranks", unlike_rank),
-                TableKind::Scores | TableKind::Means => ("means", unlike_mean),
+                TableKind::Scores | TableKind::Means | TableKind::Leaderboard => {
+                    ("means", unlike_mean)
+                }
                 TableKind::Differences => ("differences", unlike_rank),
                 TableKind::Shaffer | TableKind::Tests | TableKind::Wins => ("tests", unlike_rank),
             };

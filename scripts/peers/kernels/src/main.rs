@@ -59,7 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             entry.resample_in_units(&given, &data, &Default::default()).expect("valid input")
         })
     } else if let Some(entry) =
-        classifiers::registry().iter().find(|entry| entry.about.name == *method)
+        classifiers::registry().iter().chain(ensembles::registry().iter()).find(|entry| entry.about.name == *method)
     {
         let (settings, test) = (
             [entry.about.resolve(&given)?],
