@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import cases
+import cases_boosting
 import cases_decisions
 import cases_ensembles
 import cases_samplers
@@ -13,6 +14,7 @@ from cases import Case, Times
 
 CASES = [
     *cases.CASES,
+    *cases_boosting.CASES,
     *cases_decisions.CASES,
     *cases_ensembles.CASES,
     *cases_samplers.CASES,
