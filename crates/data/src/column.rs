@@ -1,7 +1,7 @@
 //! One column of text: its missing cells and its distinct values.
 
 use crate::read::{DeclaredType, excerpt};
-use crate::{Decimal, Source, Table};
+use crate::{Decimal, SeriesKind, Source, Table};
 use base::{Error, Result};
 use itertools::Itertools;
 use std::collections::HashMap;
@@ -44,6 +44,16 @@ impl<'a> Column<'a> {
         self.table.cell(self.table_rows[row], self.index)
     }
 
+    /// Whether the table holds the column as numbers, which are slow to spell out.
+    pub fn is_numbers(&self) -> bool {
+        self.table.numbers(self.index).is_some()
+    }
+
+    /// Whether the table holds the column as dates, so that no cell can be a number.
+    pub fn is_dates(&self) -> bool {
+        self.table.series(self.index).is_some_and(|series| series.kind() == SeriesKind::Date)
+    }
+
     /// Whether the cell is missing in a column of any kind.
     pub fn is_missing(&self, row: usize) -> bool {
         let cell = self.cell(row);
@@ -72,7 +82,7 @@ impl<'a> Column<'a> {
     pub fn levels(&self) -> Levels {
         let mut names = Vec::new();
         let mut seen: HashMap<&str, usize> = HashMap::new();
-        let code_of = |row: usize| {
+        let mut code_of = |row: usize| {
             let cell = self.cell(row);
             let add = || {
                 names.push(cell.to_owned());
@@ -80,7 +90,16 @@ impl<'a> Column<'a> {
             };
             (!self.is_missing(row)).then(|| *seen.entry(cell).or_insert_with(add))
         };
-        let codes = (0..self.rows()).map(code_of).collect();
+        let codes = match self.table.codes(self.index) {
+            Some((stored, bound)) => {
+                let mut known = vec![None; bound];
+                let recode = |(row, &table_row): (usize, &usize)| {
+                    *known[stored[table_row] as usize].get_or_insert_with(|| code_of(row))
+                };
+                self.table_rows.iter().enumerate().map(recode).collect()
+            }
+            None => (0..self.rows()).map(code_of).collect(),
+        };
         Levels { names, codes }.renamed(|name| Some(name.nfc().collect()))
     }
 

@@ -42,6 +42,7 @@ pub struct Typed {
 pub fn read<'a>(columns: &[Column<'a>], expected: &[Expected]) -> Vec<Result<Typed>> {
     let attempt = |&column: &Column<'a>| match expected[column.index] {
         Expected::Categorical | Expected::Nominal | Expected::Text => None,
+        _ if column.is_dates() => None,
         Expected::Anything | Expected::Numeric | Expected::Date => Some(Attempt::new(column)),
     };
     let attempts: Vec<Option<Attempt>> = columns.par_iter().map(attempt).collect();

@@ -98,8 +98,8 @@ pub fn classes(column: Column, as_written: bool) -> Result<(Vec<usize>, Vec<Stri
     }
     let repeats_header = |&row: &usize| {
         let table = column.table;
-        (0..table.names.len())
-            .all(|index| Column { index, ..column }.cell(row) == table.heading(index))
+        let mut columns = (0..table.names.len()).map(|index| Column { index, ..column });
+        columns.all(|own| !own.is_numbers() && own.cell(row) == table.heading(own.index))
     };
     if let Some(row) = (0..rows).find(repeats_header) {
         return Err(column.error(row, "the column names appear again; remove that line"));

@@ -43,6 +43,14 @@ impl<'a> Attempt<'a> {
             first_marked: None,
             is_mark_certain: false,
         };
+        if let Some(numbers) = column.table.numbers(column.index) {
+            for (number, &row) in attempt.numbers.iter_mut().zip(column.table_rows) {
+                if !missing.contains(&numbers[row]) && !numbers[row].is_nan() {
+                    *number = numbers[row] + 0.0;
+                }
+            }
+            return attempt;
+        }
         for row in 0..column.rows() {
             let cell = column.cell(row);
             match number::parse(cell, decimal) {
@@ -86,6 +94,7 @@ impl<'a> Attempt<'a> {
                 && cell.bytes().all(|byte| byte.is_ascii_digit())
         };
         self.first_marked.is_none()
+            && !self.column.is_numbers()
             && !self.has_words()
             && (0..self.column.rows()).any(|row| is_padded(self.column.cell(row)))
     }

@@ -93,7 +93,8 @@ pub fn is_split(column: Column) -> bool {
             && ["train", "training", "test", "validation", "traintest"].contains(&&*name));
     let is_word = |value: &&str| value.starts_with(char::is_alphabetic);
     let mut first_words = known().take(SEARCHED_ROWS).filter(is_word).unique();
-    if !names_folds && !names_part && !first_words.any(|value| Part::in_words(value).is_some()) {
+    let shows_part = !column.is_numbers() && first_words.any(|word| Part::in_words(word).is_some());
+    if !names_folds && !names_part && !shows_part {
         return false;
     }
     let values: Vec<&str> = known().unique().take(MOST_FOLDS + 1).collect();

@@ -72,6 +72,19 @@ impl Model {
         &self.head.pipeline
     }
 
+    /// What tuning chose, as the sheets list it.
+    pub fn parameters(&self) -> &str {
+        &self.head.parameters
+    }
+
+    pub fn classifier_name(&self) -> &str {
+        &self.head.classifier_name
+    }
+
+    pub fn is_calibrated(&self) -> bool {
+        self.head.decider.calibrates()
+    }
+
     pub fn features(&self) -> &[Feature] {
         &self.head.features
     }
@@ -141,11 +154,21 @@ impl Model {
     }
 
     pub fn from_json(text: &str, registry: &Registry) -> Result<Self> {
-        let Saved { head, classifier } = model_file::read(text)?;
+        let saved: Saved = model_file::read(text)?;
         // Looking up a Python method would run its module.
-        if head.classifier_name.contains(':') {
-            refuse!("a model of the Python classifier `{}` cannot be loaded", head.classifier_name);
+        let name = &saved.head.classifier_name;
+        if name.contains(':') {
+            refuse!("a model of the Python classifier `{name}` cannot be loaded");
         }
+        Self::restore(saved, registry)
+    }
+
+    /// The same for text that may run code, such as a part of a Python pickle.
+    pub fn from_trusted_json(text: &str, registry: &Registry) -> Result<Self> {
+        Self::restore(model_file::read(text)?, registry)
+    }
+
+    fn restore(Saved { head, classifier }: Saved, registry: &Registry) -> Result<Self> {
         head.encoder.check(&head.features)?;
         let classifier = registry.classifier(&head.classifier_name)?.load(&classifier)?;
         let shape = classifier.shape();

@@ -4,6 +4,7 @@ use base::params::About;
 use base::{Result, refuse, unknown};
 use classifiers::{Classifier, ClassifierEntry};
 use samplers::{Sampler, SamplerEntry};
+use std::path::Path;
 use std::sync::Arc;
 
 /// Loads methods that are written in Python, by `module:Class`.
@@ -12,6 +13,8 @@ pub trait Foreign: Send + Sync {
     fn classifier(&self, path: &str) -> Result<ClassifierEntry>;
     /// The program and arguments that start this command line again, for a Slurm job.
     fn command(&self) -> Vec<String>;
+    /// Sends what the methods write to a file whose path starts with `stem`.
+    fn log_to(&self, _stem: &Path) {}
 }
 
 /// All of an outside method's own code, by `include_str!`: its file, or an array of that and its

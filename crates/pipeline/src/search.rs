@@ -110,6 +110,15 @@ impl Search {
         })
     }
 
+    /// The most rows that its first sampler asks for, from classes of these sizes, or their own.
+    pub fn most_resampled_rows(&self, counts: &[usize]) -> usize {
+        let asked = self.branches.iter().filter_map(|branch| {
+            let targets = self.samplers.first()?.targets(&branch.samplers[0], counts);
+            Some(targets.into_iter().fold(0, usize::saturating_add))
+        });
+        asked.fold(counts.iter().sum(), usize::max)
+    }
+
     /// The fits that the classifiers of one branch take.
     pub fn fits_per_branch(&self) -> usize {
         let grid = self.pipeline.classifier.grid.iter();

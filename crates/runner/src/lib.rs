@@ -31,6 +31,7 @@ mod commands;
 mod config;
 mod engine;
 mod gauge;
+mod resampling;
 mod shipped;
 
 pub use base::{Error, Result};
@@ -39,8 +40,9 @@ pub use commands::fit::fit_model;
 pub use commands::options::RunOptions;
 pub use commands::run::run_experiment;
 pub use commands::session::Finished;
-pub use config::{Document, Limit, Scaling};
+pub use config::{Document, Frames, Limit, Scaling, Single};
 pub use pipeline::{Foreign, Registry};
+pub use resampling::Resampling;
 pub use {classifiers, data, metrics, pipeline, samplers};
 
 /// Progress and notes go to stderr, and a closed pipe there is no reason to stop.

@@ -1,5 +1,6 @@
 use super::SMALLER_FILE;
 use super::declared::{Storage, TypedCell};
+use super::frame::{Frame, Series};
 use base::{Result, limits, memory, refuse};
 
 /// Rows of text cells in one buffer. Blank rows are left out, and rows may differ in length.
@@ -13,6 +14,8 @@ pub struct Grid {
     rows: Vec<Row>,
     /// The bytes that it may grow to before memory is checked again.
     allowance: usize,
+    /// A data frame's columns, which stand in for all of the above.
+    frame: Option<Frame>,
 }
 
 struct Row {
@@ -33,7 +36,17 @@ impl Grid {
             storage: Vec::new(),
             rows: Vec::with_capacity(rows),
             allowance,
+            frame: None,
         })
+    }
+
+    /// It has no row of names, and serves only for reading cells.
+    pub fn of_frame(frame: Frame) -> Self {
+        Self { frame: Some(frame), ..Self::default() }
+    }
+
+    pub fn series(&self, column: usize) -> Option<&Series> {
+        self.frame.as_ref()?.get(column)
     }
 
     /// A file that is packed or sparse shows its size only as it is read.
@@ -104,12 +117,15 @@ impl Grid {
     }
 
     pub fn line(&self, row: usize) -> usize {
-        self.rows[row].line as usize
+        if self.frame.is_some() { row } else { self.rows[row].line as usize }
     }
 
     /// A cell as it was written; empty past the end of its row.
     #[inline]
     pub fn raw(&self, row: usize, column: usize) -> &str {
+        if self.frame.is_some() {
+            return self.series(column).map_or("", |series| series.raw(row));
+        }
         let Row { text_start, first_cell, cells, .. } = self.rows[row];
         if column >= cells as usize {
             return "";
@@ -121,6 +137,9 @@ impl Grid {
 
     #[inline]
     pub fn storage(&self, row: usize, column: usize) -> Storage {
+        if let Some(series) = self.series(column) {
+            return series.cell_type(row).into();
+        }
         if self.storage.is_empty() || column >= self.width(row) {
             return Storage::default();
         }
@@ -130,9 +149,7 @@ impl Grid {
     /// A cell without its padding.
     #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.raw(row, column).trim_matches(|c: char| {
-            c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}')
-        })
+        unpadded(self.raw(row, column))
     }
 
     pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
@@ -142,4 +159,9 @@ impl Grid {
     pub fn filled(&self, row: usize) -> usize {
         self.cells(row).filter(|cell| !cell.is_empty()).count()
     }
+}
+
+#[inline]
+pub fn unpadded(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'))
 }

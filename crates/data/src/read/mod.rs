@@ -4,6 +4,7 @@ mod arff;
 mod batches;
 mod declared;
 mod delimited;
+mod frame;
 mod grid;
 mod gzip;
 mod header;
@@ -15,6 +16,7 @@ mod workbook;
 pub(crate) use declared::{
     CellType, Declared, DeclaredColumn, DeclaredRole, DeclaredType, Storage,
 };
+pub use frame::{Frame, Series, SeriesKind};
 pub use partitions::is_partition;
 pub(crate) use workbook::is_code;
 
@@ -111,9 +113,18 @@ impl Contents {
 impl Table {
     /// Reads `source.path`, and then the rows of `source.test`. Errors name the file.
     pub fn read(source: &Source) -> Result<Self> {
-        let mut table = Self::read_one(&source.path, source)?;
+        Self::read_among(source, |_| None)
+    }
+
+    /// The same, where a path may stand for a data frame.
+    pub fn read_among(source: &Source, frame_at: impl Fn(&Path) -> Option<Frame>) -> Result<Self> {
+        let read = |path: &PathBuf| match frame_at(path) {
+            Some(frame) => Self::from_frame(frame).map_err(|error| error.at(path.display())),
+            None => Self::read_one(path, source),
+        };
+        let mut table = read(&source.path)?;
         if let Some(path) = &source.test {
-            let test = Self::read_one(path, source)?;
+            let test = read(path)?;
             let position = |name: &String| match test.column(name) {
                 Err(_) if source.ignore.iter().any(|ignored| same_name(ignored, name)) => Ok(None),
                 found => found.map(Some).map_err(|error| error.at(path.display())),

@@ -19,6 +19,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// All of a grid that has no row of names.
+    pub fn of_frame(rows: usize, headings: Vec<String>) -> Self {
+        Self { first_row: 0, rows, places: (0..headings.len()).collect(), headings, top_line: 0 }
+    }
+
     pub fn new(grid: &Grid, header: Option<usize>, layout: Layout) -> Result<Self> {
         let top = header.unwrap_or(0);
         let first_row = header.map_or(0, |header| header + 1);

@@ -1,10 +1,12 @@
 //! Writes resampled rows in the shape of the file that they came from.
 
 mod delimited;
+mod frame;
 mod rows;
 mod scored;
 mod xlsx;
 
+pub use frame::{NewCells, Picked};
 pub use rows::{Ancestry, Lineage, Rows};
 pub use scored::{Scored, ScoredWriter};
 

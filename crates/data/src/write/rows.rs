@@ -1,7 +1,7 @@
 //! Turns a sampler's numbers back into cells. Whatever it did not change is the input's own cell.
 
 use crate::read::{CellType, Storage};
-use crate::{ColumnKind, Dataset, Encoder, Table, number};
+use crate::{ColumnKind, Dataset, Encoder, Feature, Table, number};
 use base::{Labelled, NumberKind};
 use itertools::Itertools;
 use std::fmt::Write;
@@ -115,6 +115,18 @@ enum Plan {
     },
 }
 
+/// Where a cell of an output row comes from. Rows are those of the data set.
+pub enum Choice {
+    Empty,
+    Kept(usize),
+    /// A number or a date, to be stored as the cell in the row `model` is.
+    New {
+        feature: usize,
+        value: f64,
+        model: usize,
+    },
+}
+
 pub struct Cells<'a> {
     rows: &'a Rows<'a>,
     plans: Vec<Plan>,
@@ -153,22 +165,31 @@ impl<'a> Cells<'a> {
 
     /// Passes on the cells of an output row, from left to right.
     pub fn visit(&self, row: usize, scratch: &mut String, mut emit: impl FnMut(Cell)) {
-        let Ancestry { lineage, parents } = (self.rows.ancestry)(row);
-        let seed = parents.first().copied();
+        let ancestry = (self.rows.ancestry)(row);
         for column in 0..self.plans.len() {
-            emit(match (lineage, seed) {
-                (Lineage::Original | Lineage::Copied, Some(seed)) => self.kept(seed, column),
-                (Lineage::Moved, Some(seed)) if !self.is_known(seed, column) => {
-                    self.kept(seed, column)
+            emit(match self.choose(row, column, &ancestry) {
+                Choice::Empty => Cell::default(),
+                Choice::Kept(row) => self.kept(row, column),
+                Choice::New { feature, value, model } => {
+                    self.quantity(feature, value, self.kept(model, column).storage, scratch)
                 }
-                _ => self.changed(row, column, &parents, scratch),
             });
         }
         if self.rows.provenance {
+            let Ancestry { lineage, parents } = ancestry;
             let parents = parents.iter().map(|&row| self.rows.dataset.table_rows[row]).join(" ");
             for text in [lineage.word(), &parents] {
                 emit(Cell { text, ..Cell::default() });
             }
+        }
+    }
+
+    #[inline]
+    pub fn choose(&self, row: usize, column: usize, ancestry: &Ancestry) -> Choice {
+        match (ancestry.lineage, ancestry.parents.first()) {
+            (Lineage::Original | Lineage::Copied, Some(&seed)) => Choice::Kept(seed),
+            (Lineage::Moved, Some(&seed)) if !self.is_known(seed, column) => Choice::Kept(seed),
+            _ => self.changed(row, column, &ancestry.parents),
         }
     }
 
@@ -202,44 +223,34 @@ impl<'a> Cells<'a> {
     }
 
     /// A cell of a new or moved output row.
-    fn changed<'b>(
-        &'b self,
-        row: usize,
-        column: usize,
-        parents: &[usize],
-        scratch: &'b mut String,
-    ) -> Cell<'b> {
+    fn changed(&self, row: usize, column: usize, parents: &[usize]) -> Choice {
         let Rows { dataset, encoder, after, .. } = self.rows;
         let seed = parents.first().copied();
         let seed_with =
             |feature, value| seed.filter(|&seed| dataset.values.at(seed, feature) == value);
         match self.plans[column] {
-            Plan::Unused => Cell::default(),
+            Plan::Unused => Choice::Empty,
             Plan::Class { ref models } => {
                 let class = after.y[row];
                 let alike = seed.filter(|&seed| dataset.labels[seed] == class);
-                self.kept(alike.unwrap_or(models[class]), column)
+                Choice::Kept(alike.unwrap_or(models[class]))
             }
             Plan::Category { feature, ref models } => {
                 let level = encoder.decode(feature, after.x.row(row));
-                self.kept(seed_with(feature, level).unwrap_or(models[level as usize]), column)
+                Choice::Kept(seed_with(feature, level).unwrap_or(models[level as usize]))
             }
             Plan::Inherited { feature } => {
                 let known = parents.iter().copied().filter(|&parent| self.is_known(parent, column));
                 let parent = self.nearest(known, row, feature).or(seed);
-                parent.map_or_else(Cell::default, |parent| self.kept(parent, column))
+                parent.map_or(Choice::Empty, Choice::Kept)
             }
             Plan::Quantity { feature, model, is_whole_days } => {
                 let mut value = encoder.decode(feature, after.x.row(row));
                 if is_whole_days {
                     value = (value / DAY).round() * DAY;
                 }
-                match seed_with(feature, value) {
-                    Some(seed) => self.kept(seed, column),
-                    None => {
-                        self.quantity(feature, value, self.kept(model, column).storage, scratch)
-                    }
-                }
+                seed_with(feature, value)
+                    .map_or(Choice::New { feature, value, model }, Choice::Kept)
             }
         }
     }
@@ -269,20 +280,26 @@ impl<'a> Cells<'a> {
     ) -> Cell<'b> {
         let feature = &self.rows.dataset.features[feature];
         text.clear();
-        if let ColumnKind::Date(format) = &feature.kind {
-            *text = format.write(value);
+        feature.spell(value, text);
+        if let ColumnKind::Date(_) = feature.kind {
             return Cell { text, storage: like, number: None };
-        }
-        if value.abs() >= 1e16
-            && matches!(feature.kind, ColumnKind::Number(NumberKind::Count { .. }))
-        {
-            // With an exponent, other programs would no longer read the column as integers.
-            write!(text, "{value:.0}").expect("a string takes any text");
-        } else {
-            number::write(value, feature.decimal, text);
         }
         let storage = if like.kind == CellType::Number { like } else { Storage::default() };
         Cell { text, storage, number: Some(value) }
+    }
+}
+
+impl Feature {
+    /// Adds a number or a date to `text`, as its column would have it.
+    pub(super) fn spell(&self, value: f64, text: &mut String) {
+        match &self.kind {
+            ColumnKind::Date(format) => text.push_str(&format.write(value)),
+            // With an exponent, other programs would no longer read the column as integers.
+            ColumnKind::Number(NumberKind::Count { .. }) if value.abs() >= 1e16 => {
+                write!(text, "{value:.0}").expect("a string takes any text");
+            }
+            _ => number::write(value, self.decimal, text),
+        }
     }
 }
 

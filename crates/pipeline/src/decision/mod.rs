@@ -97,6 +97,10 @@ impl Decider {
         Ok(Self { calibrator, rule })
     }
 
+    pub fn calibrates(&self) -> bool {
+        self.calibrator.is_some()
+    }
+
     pub fn rule(&self) -> Option<&Rule> {
         self.rule.as_ref()
     }

@@ -61,6 +61,12 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     signals::listen();
     let chosen = choose(&mut session, pipeline.as_deref(), &signals::interrupted)?;
     signals::nothing_to_lose();
+    let classifier = &session.plan.experiment.pipelines[chosen].classifier.name;
+    if classifier.contains(':') {
+        refuse!(
+            "a model file holds no code, so it cannot hold the Python classifier `{classifier}`; call `skewbench.fit` in Python, and pickle what it returns"
+        );
+    }
     if let Some(jobs) = jobs {
         // The last fit reports its progress, so it has a thread of its own outside the session's pool.
         rayon::ThreadPoolBuilder::new().num_threads(jobs.get()).build_global().ok();

@@ -1,9 +1,9 @@
 use super::reading::Columns;
 use crate::gauge::with_progress;
-use crate::{Registry, note};
+use crate::{Registry, Resampling, note};
 use base::params::{Settings, Value};
-use base::{Labelled, Result, Scale};
-use data::{Ancestry, Dataset, Destination, Encoder, Lineage, Rows};
+use base::{Result, Scale};
+use data::{Dataset, Destination};
 use itertools::Itertools;
 use samplers::{Origin, Request, Resampled};
 use std::path::PathBuf;
@@ -51,48 +51,23 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
         arguments;
     let sampler = registry.sampler(&sampler)?;
     let settings = Settings::from_iter(set);
-    let resolved = sampler.about.resolve(&settings)?;
+    sampler.about.resolve(&settings)?;
     let destination = Destination::new(&out, &input, overwrite)?;
     let (table, mut dataset) = Dataset::read(&columns.source(&input))?;
     let coded = sampler.takes_categories.then(|| dataset.code_categories());
-    let numbers = coded.as_ref().map_or(&dataset, |coded| &coded.dataset);
     note!("{}: {}", input.display(), dataset.summary());
     destination.check(&table, provenance)?;
-    let targets = sampler.targets(&resolved, &dataset.class_counts());
-    numbers.require_memory_to_resample(targets.iter().sum())?;
 
-    let (encoder, before) = Encoder::unscaled(numbers);
-    let kinds = Some(numbers.encoded_kinds());
-    let categories = coded.map(|coded| coded.categories).unwrap_or_default();
-    let request = Request { seed, scale, raw, kinds, categories, ..Request::default() };
+    let request = Request { seed, scale, raw, ..Request::default() };
     let resampled = with_progress(|| {
-        let resampled = sampler.resample_in_units(&settings, &before, &request)?;
-        destination.write(&Rows {
-            table: &table,
-            dataset: &dataset,
-            encoder: &encoder,
-            before: &before,
-            after: &resampled.data,
-            ancestry: &|row| ancestry(&resampled, &before, row),
-            provenance,
-        })?;
-        Ok(resampled)
+        let resampling = Resampling::new(&dataset, coded, &sampler, &settings, request)?;
+        resampling.write(&table, provenance, |rows| destination.write(rows))?;
+        Ok(resampling.resampled)
     })?;
     for fallback in &resampled.fallbacks {
         note!("  note: {}", fallback.describe(&dataset.classes));
     }
     crate::print(&format!("{}: {}\n", out.display(), summary(&resampled, &dataset)))
-}
-
-fn ancestry(resampled: &Resampled, input: &Labelled, row: usize) -> Ancestry {
-    let origin = resampled.origins[row];
-    let lineage = match origin {
-        Origin::Original(_) => Lineage::Original,
-        Origin::Moved(_) => Lineage::Moved,
-        Origin::Synthetic(_) if resampled.copy_of(row, input).is_some() => Lineage::Copied,
-        Origin::Synthetic(_) => Lineage::Synthetic,
-    };
-    Ancestry { lineage, parents: origin.parents().collect() }
 }
 
 fn summary(resampled: &Resampled, dataset: &Dataset) -> String {

@@ -38,6 +38,9 @@ impl<'a> Session<'a> {
         options: &'a RunOptions,
         registry: &'a Registry,
     ) -> Result<Self> {
+        if let Some(foreign) = &registry.foreign {
+            foreign.log_to(&options.cache_folder().join("python-logs").join(document.stem()));
+        }
         let pool = options.pool()?;
         let plan = pool.install(|| config::load(document, registry, &options.scaling))?;
         let store = Store::open(&plan, &options.cache_folder())?;

@@ -1,7 +1,7 @@
 //! `datasets`.
 
 use super::layers::Place;
-use super::{Layers, design, globs};
+use super::{Frames, Layers, design, globs};
 use crate::shipped;
 use base::{Error, Result, unknown};
 use data::{Dataset, Source, Table, builtin};
@@ -42,15 +42,25 @@ impl<'de> Deserialize<'de> for Entry {
 
 /// Reads a table whose path is relative to `folder`, or is that of a shipped file.
 pub fn read_table(source: &Source, folder: &Path) -> Result<Table> {
+    read_among(source, folder, &Frames::new())
+}
+
+pub fn read_among(source: &Source, folder: &Path, frames: &Frames) -> Result<Table> {
+    let frame_at = |path: &Path| frames.get(path).cloned();
     match shipped::file(&source.path.to_string_lossy()) {
         Some(text) => Table::parse(text?.as_bytes(), source),
-        None => Table::read(&source.with_paths(|path| folder.join(path))),
+        None => Table::read_among(&source.with_paths(|path| folder.join(path)), frame_at),
     }
 }
 
-fn read_dataset(name: &str, file: Option<&Source>, folder: &Path) -> Result<Dataset> {
+fn read_dataset(
+    name: &str,
+    file: Option<&Source>,
+    folder: &Path,
+    frames: &Frames,
+) -> Result<Dataset> {
     let Some(source) = file else { return builtin::load(name) };
-    Dataset::from_table(&read_table(source, folder)?, source)
+    Dataset::from_table(&read_among(source, folder, frames)?, source)
         .map_err(|error| error.at(source.path.display()))
 }
 
@@ -76,7 +86,8 @@ pub fn load(
     }
     wanted.retain(|own| only.is_empty() || only.contains(&own.name));
     let load_one = |Wanted { name, file, .. }: &Wanted| {
-        let dataset = read_dataset(name, file.as_ref(), layers.main().folder())?;
+        let dataset =
+            read_dataset(name, file.as_ref(), layers.main().folder(), &layers.main().frames)?;
         let (design, folds) = design::resolve(name, &dataset, folds)?;
         let info = DatasetInfo {
             name: name.clone(),
@@ -148,5 +159,5 @@ fn portable(source: &Source) -> Result<toml::Table> {
 pub fn reread(info: &DatasetInfo, folder: &Path) -> Result<Dataset> {
     let source = info.file.clone().map(toml::Table::try_into::<Source>).transpose();
     let source = source.map_err(|cause| Error::Input(cause.message().to_owned()))?;
-    read_dataset(&info.name, source.as_ref(), folder)
+    read_dataset(&info.name, source.as_ref(), folder, &Frames::new())
 }

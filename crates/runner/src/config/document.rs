@@ -3,16 +3,21 @@
 use crate::shipped;
 use base::{Error, Result, unknown};
 use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
 const MOST_BYTES: u64 = 16 << 20;
+
+pub type Frames = BTreeMap<PathBuf, data::Frame>;
 
 #[derive(Clone)]
 pub struct Document {
     /// Paths in the text are relative to this one's folder.
     pub path: PathBuf,
     text: String,
+    /// Data frames, by the paths that stand for them in the text.
+    pub frames: Frames,
 }
 
 impl Document {
@@ -30,7 +35,7 @@ impl Document {
     }
 
     pub fn new(path: &Path, text: String) -> Self {
-        Self { path: path.to_owned(), text }
+        Self { path: path.to_owned(), text, frames: Frames::new() }
     }
 
     /// The file that `include` names here.

@@ -14,14 +14,16 @@ mod pipelines;
 mod published;
 mod rule;
 mod scaling;
+mod single;
 mod sweep;
 mod values;
 mod views;
 
-pub use document::Document;
+pub use document::{Document, Frames};
 pub use illustration::{Chain, Illustration};
 pub use layers::{Include, Layers};
 pub use scaling::{Limit, Scaling};
+pub use single::Single;
 pub use views::show_every_metric;
 
 use crate::engine::{Plan, Problem};
@@ -97,6 +99,19 @@ impl Default for Inner {
     }
 }
 
+impl File {
+    /// `metric` tunes, unless the file names another.
+    fn protocol(&self, metric: Metric, scaling: &Scaling) -> Protocol {
+        let tuning = Tuning {
+            folds: self.tuning.folds,
+            metric: self.tuning.metric.unwrap_or(metric),
+            budget: scaling.budget(self.tuning.budget),
+            ..Tuning::default()
+        };
+        Protocol { scale: self.scale, scoring: self.validation.scoring, tuning }
+    }
+}
+
 /// Checks everything that can be checked before fitting, the cheapest first.
 pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Result<Plan> {
     scaling.check()?;
@@ -106,13 +121,7 @@ pub fn load(document: &Document, registry: &Registry, scaling: &Scaling) -> Resu
     check_sizes(&layers, &file, &metrics)?;
     noise::check(&layers, &file.noise)?;
 
-    let tuning = Tuning {
-        folds: file.tuning.folds,
-        metric: file.tuning.metric.unwrap_or(metrics[0]),
-        budget: scaling.budget(file.tuning.budget),
-        ..Tuning::default()
-    };
-    let protocol = Protocol { scale: file.scale, scoring: file.validation.scoring, tuning };
+    let protocol = file.protocol(metrics[0], scaling);
     let mut drafts = Reader::new(&layers, registry, &file.presets)?.pipelines(&protocol)?;
     let repeats = scaling.repeats(file.validation.repeats);
     scaling.limit_budgets(&mut drafts)?;

@@ -22,13 +22,6 @@ pub fn most_fits_at_once(plan: &Plan, threads: usize) -> Result<usize> {
 /// The most rows that any candidate's first sampler asks for.
 fn most_resampled_rows(plan: &Plan, dataset: &Dataset) -> usize {
     let counts = dataset.class_counts();
-    let mut most = dataset.labels.len();
-    for search in (0..plan.experiment.pipelines.len()).map(|pipeline| plan.search(pipeline)) {
-        let Some(sampler) = search.samplers.first() else { continue };
-        for branch in &search.branches {
-            let targets = sampler.targets(&branch.samplers[0], &counts);
-            most = most.max(targets.into_iter().fold(0, usize::saturating_add));
-        }
-    }
-    most
+    let searches = (0..plan.experiment.pipelines.len()).map(|pipeline| plan.search(pipeline));
+    searches.map(|search| search.most_resampled_rows(&counts)).max().unwrap_or(0)
 }

@@ -103,7 +103,7 @@ impl Meaning {
         }
     }
 
-    fn integer(self, value: i64) -> Result<TypedCell> {
+    pub fn integer(self, value: i64) -> Result<TypedCell> {
         let nanoseconds = |ticks: i64| (value.rem_euclid(ticks) * (NANOSECONDS / ticks)) as u32;
         match self {
             Self::Unsigned => Ok(number(value.cast_unsigned())),

@@ -2,13 +2,15 @@
 
 mod column;
 
+pub(super) use column::Meaning;
+
 use super::declared::{DeclaredColumn, DeclaredRole, DeclaredType, TypedCell};
 use super::grid::Grid;
 use super::{Contents, Header, SMALLER_FILE, excerpt, same_name};
 use crate::footprint;
 use base::{Error, Result, limits, memory, refuse};
 use bytes::Bytes;
-use column::{Cells, Meaning};
+use column::Cells;
 use parquet::basic::Compression;
 use parquet::file::metadata::ParquetMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
