@@ -32,3 +32,12 @@ pub fn interruptible<T: Send + 'static>(
         outcome.expect("only a signal cancels it").map_err(raise)
     })
 }
+
+/// The same, except that brief work stays on this thread.
+pub fn interruptible_unless<T: Send + 'static>(
+    is_brief: bool,
+    py: Python,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    if is_brief { py.detach(work).map_err(raise) } else { interruptible(py, work) }
+}

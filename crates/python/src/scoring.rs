@@ -1,6 +1,7 @@
 use crate::convert::{self, raise};
-use base::unknown;
-use metrics::{FoldResult, Metric};
+use base::{Error, unknown};
+use data::Costs;
+use metrics::{FoldResult, Metric, Stakes};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
@@ -26,10 +27,25 @@ pub fn score(
     predicted: PyReadonlyArray1<i64>,
     scores: PyReadonlyArray1<f64>,
     positive: Option<usize>,
+    costs: Option<Vec<Vec<f64>>>,
 ) -> PyResult<Option<f64>> {
     let metric = named(name)?;
     let truth = convert::classes(&truth)?;
     let predicted = convert::classes(&predicted)?;
     let fold = FoldResult::try_new(&truth, &predicted, scores.as_slice()?, positive, &[metric]);
-    Ok(fold.map_err(raise)?.score(metric, positive))
+    Ok(fold.map_err(raise)?.score(metric, Stakes { positive, costs: costs.as_deref() }))
+}
+
+/// A row per true class and a column per predicted one, from a data set's `costs` as JSON.
+#[pyfunction]
+pub fn cost_matrix(
+    costs: &str,
+    classes: Vec<String>,
+    positive: Option<usize>,
+) -> PyResult<Vec<Vec<f64>>> {
+    let costs: Costs = serde_json::from_str(costs).map_err(|_| {
+        let expected = "`costs` must be a dict such as {'fn': 20, 'fp': 1}, or one by class";
+        raise(Error::Input(expected.to_owned()))
+    })?;
+    costs.matrix(&classes, positive).map_err(raise)
 }

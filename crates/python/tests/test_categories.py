@@ -67,7 +67,7 @@ def test_a_table_may_be_all_categories_and_have_gaps():
     frame = FRAME[["colour", "ward"]].assign(gap=["x"] * 8 + [None] * 4)
     rows, _ = skewbench.SMOTENC(k=2).fit_resample(frame, LABELS)
     assert rows["colour"][12:].tolist() == ["red"] * 4
-    assert rows["gap"][8:].isna().all()
+    assert rows["gap"][8:12].isna().all() and set(rows["gap"].dropna()) == {"x"}
 
 
 def test_codes_in_an_array_come_back_exactly():

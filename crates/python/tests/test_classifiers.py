@@ -1,10 +1,15 @@
 import pickle
 
 import numpy as np
+import polars as pl
 import pytest
 import skewbench
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -12,7 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 def cannot_apply(classifier):
     checks = {
         "check_sample_weight_equivalence_on_dense_data": "weights are relative to their mean",
-        "check_class_weight_classifiers": "class_weight takes 'balanced' only",
+        "check_class_weight_classifiers": "no weight moves a model that fits its rows exactly",
     }
     if isinstance(classifier, skewbench.SVMClassifier):
         checks["check_classifiers_train"] = "labels come from pairwise votes, not summed margins"
@@ -62,6 +67,7 @@ def test_the_trees_parameters_and_their_defaults():
         "class_weight": None,
         "decision": "plain",
         "random_state": 0,
+        "columns": None,
     }
 
 
@@ -73,3 +79,37 @@ def test_weights_are_relative_and_zero_leaves_a_row_out(ecoli):
     without = skewbench.C50Classifier().fit(X[kept], y[kept], sample_weight=weights[kept])
     assert np.array_equal(weighted.predict(X), without.predict(X))
     assert not np.array_equal(weighted.predict(X), skewbench.C50Classifier().fit(X, y).predict(X))
+
+
+def test_class_weights_by_label_equal_scikit_learns_row_weights(ecoli):
+    X, y = ecoli
+    ours = skewbench.NBClassifier(class_weight={"im": 5}).fit(X, y)
+    theirs = GaussianNB().fit(X, y, sample_weight=np.where(y == "im", 5, 1))
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=0.01)
+
+
+@pytest.mark.parametrize("classifier", skewbench.CLASSIFIERS.values())
+def test_a_frame_is_read_as_scikit_learn_would_be_told_to(classifier, flights):
+    X, y = flights.iloc[:, :-1], flights["status"]
+    categories = make_pipeline(
+        SimpleImputer(strategy="most_frequent"), OneHotEncoder(sparse_output=False)
+    )
+    encoder = make_column_transformer(
+        (categories, ["carrier", "origin"]),
+        (SimpleImputer(strategy="median"), ["wind", "seats"]),
+        (OneHotEncoder(), ["full"]),
+    )
+    encoded = encoder.fit(X[:200]).transform(X).astype(float)
+    by_hand = classifier().fit(encoded[:200], y[:200])
+    scores = "predict_proba" if hasattr(by_hand, "predict_proba") else "decision_function"
+    for frame in [X, pl.from_pandas(X)]:
+        model = pickle.loads(pickle.dumps(classifier().fit(frame[:200], y[:200])))
+        assert np.array_equal(getattr(model, scores)(frame), getattr(by_hand, scores)(encoded))
+        assert "left out `day` (dates)" in model.summary_
+
+
+def test_new_rows_may_have_gaps_that_the_training_frame_lacked(ecoli):
+    X, y = ecoli
+    model = skewbench.LogisticClassifier().fit(X, y)
+    gaps = X.mask(np.random.default_rng(0).random(X.shape) < 0.2)
+    assert np.array_equal(model.predict_proba(gaps), model.predict_proba(gaps.fillna(X.median())))

@@ -177,14 +177,8 @@ def test_cleaners_keep_the_index(orders):
     assert y.index.equals(X.index)
 
 
-@pytest.mark.parametrize("column", ["code", "when", "wait", "shop"])
-def test_other_samplers_name_a_column_that_is_not_numeric(column, orders):
-    with pytest.raises(ValueError, match=f"column '{column}' .* encode it first"):
-        skewbench.SMOTE().fit_resample(orders[["serial", column]], Y)
-
-
-def test_text_is_never_read_as_numbers():
+def test_text_in_an_array_is_never_read_as_numbers():
     rows = [[1.5, f"{row:03}"] for row in range(ROWS)]
-    for X in [rows, np.array(rows, dtype=object), pl.DataFrame(rows, orient="row")]:
-        with pytest.raises(ValueError, match=r"1'? holds '000'"):
+    for X in [rows, np.array(rows, dtype=object)]:
+        with pytest.raises(ValueError, match="column 1 holds '000'"):
             skewbench.SMOTE().fit_resample(X, Y)

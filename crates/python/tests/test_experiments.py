@@ -13,7 +13,6 @@ import pytest
 import skewbench
 
 ROOT = Path(__file__).parents[3]
-COMMAND = Path(sys.executable).with_name("skewbench")
 
 MOODY = """
 import os, helper
@@ -37,15 +36,7 @@ class GrowsOnes(RandomOverSampler):
 """
 
 
-@pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def command(*arguments, code=0):
-    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, check=False)
-    assert done.returncode == code, done.stderr
-    return done.stdout + (done.stderr if code else "")
+pytestmark = pytest.mark.usefixtures("command")
 
 
 def experiment(samplers, classifiers, **more):
@@ -89,17 +80,17 @@ def test_python_methods_are_tuned_seeded_and_match_the_built_in_ones():
 @pytest.mark.parametrize(
     ("crash", "cause"), [("false", "KeyError: 'not this one'"), ("true", "Terminated")]
 )
-def test_a_failure_costs_its_own_cells_and_an_edit_is_noticed(crash, cause):
+def test_a_failure_costs_its_own_cells_and_an_edit_is_noticed(crash, cause, command):
     Path("moody.py").write_text(MOODY)
     Path("helper.py").write_text("DISLIKED_COLUMNS = 13")
     Path("e.toml").write_text(
         'datasets = ["wine", "glass"]\nvalidation = { folds = 2, repeats = 1 }\nclassifiers = [{ name = "cart" }]\n'
         f'samplers = [{{ name = "none" }}, {{ python = "moody:Moody", crash = {crash} }}]'
     )
-    assert re.search(rf"wine, Moody \+ cart: 2 cells: {cause}", command("e.toml", code=1))
-    assert command("status", "e.toml").startswith("6 of 8 cells done")
+    assert re.search(rf"wine, Moody \+ cart: 2 cells: {cause}", command("e.toml", code=1).stderr)
+    assert command("status", "e.toml").stdout.startswith("6 of 8 cells done")
     Path("helper.py").write_text("DISLIKED_COLUMNS = 1000")
-    assert command("status", "e.toml").startswith("4 of 8 cells done")
+    assert command("status", "e.toml").stdout.startswith("4 of 8 cells done")
 
 
 def test_run_reports_bad_input_and_failed_cells():
@@ -186,7 +177,7 @@ def test_run_can_be_interrupted():
     assert list(Path("results/.cache").rglob("*.log"))
 
 
-def test_the_command_resamples_as_the_classes_do():
+def test_the_command_resamples_as_the_classes_do(command):
     source = ROOT / "datasets" / "glass.csv"
     command(
         "resample",
@@ -206,7 +197,7 @@ def test_the_command_resamples_as_the_classes_do():
 
 
 @pytest.mark.parametrize("raw", [False, True])
-def test_the_command_and_the_classes_agree_on_flags_and_counts(raw):
+def test_the_command_and_the_classes_agree_on_flags_and_counts(raw, command):
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"flag": rng.integers(2, size=90), "count": rng.poisson(3, size=90)})
     X["size"] = rng.normal(size=90).round(3)
@@ -218,7 +209,7 @@ def test_the_command_and_the_classes_agree_on_flags_and_counts(raw):
     assert pd.read_csv("out.csv", float_precision="round_trip").iloc[:, :-1].equals(ours)
 
 
-def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4():
+def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4(command):
     guide = (ROOT / "docs" / "extending.md").read_text()
     for name in [
         "python/jitter.py",
@@ -229,9 +220,9 @@ def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4():
     ]:
         assert (ROOT / "examples" / name).read_text().strip() in guide, name
     shutil.copy(ROOT / "examples/python/jitter.py", ".")
-    text = command("init", "table4").replace('"@mc-ccr"', '"wine", "zoo"')
+    text = command("init", "table4").stdout.replace('"@mc-ccr"', '"wine", "zoo"')
     Path("mine.toml").write_text(text + (ROOT / "examples/python/entry.toml").read_text())
-    assert re.search(r"SMOTE-IPF +none +Jitter\n", command("mine.toml", "--quick"))
+    assert re.search(r"SMOTE-IPF +none +Jitter\n", command("mine.toml", "--quick").stdout)
 
 
 def test_the_python_pages_examples_run():

@@ -119,3 +119,44 @@ def test_score_refuses_what_it_would_misread(metric, y_true, y_pred, message):
 def test_score_takes_the_same_labels_in_another_type(y_true, y_pred):
     expected = metrics.balanced_accuracy_score(y_true, y_pred)
     assert skewbench.score("avacc", y_true, y_pred) == pytest.approx(expected)
+
+
+def test_the_metrics_of_decisions_equal_scikit_learns():
+    X, y = rows("ontime", "late", 20)
+    model = skewbench.LogisticClassifier().fit(X, y)
+    predicted = model.predict(X)
+    scores = model.predict_proba(X)
+    (_, misses), (alarms, _) = metrics.confusion_matrix(y, predicted)
+    bins = pd.DataFrame({"gap": (y == "late") - scores[:, 0]}).groupby(scores[:, 0] // 0.1)
+    expected = {
+        "f2": metrics.fbeta_score(y, predicted, beta=2, pos_label="late"),
+        "specificity": metrics.recall_score(y, predicted, pos_label="ontime"),
+        "calibration-error": bins["gap"].sum().abs().sum() / 100,
+        "cost": (20 * misses + 2 * alarms) / 100,
+    }
+    assert misses != alarms and min(misses, alarms) > 0
+    for name, value in expected.items():
+        costs = {"costs": {"fn": 20, "fp": 2}} if name == "cost" else {}
+        answers = scores if name == "calibration-error" else predicted
+        sign = -1 if name in ["cost", "calibration-error"] else 1
+        assert skewbench.score(name, y, answers, **costs) == pytest.approx(value)
+        assert skewbench.get_scorer(name, **costs)(model, X, y) == pytest.approx(sign * value)
+
+
+def test_costs_by_class_and_their_mistakes():
+    truth = [10, 10, 2, 2, 3, 3]
+    predicted = [2, 3, 10, 2, 2, 3]
+    costs = {10: {2: 7}, 2: np.int64(3)}
+    assert skewbench.score("cost", truth, predicted, costs=costs) == (7 + 1 + 3 + 1) / 6
+    # Costs by class need no positive class, even of two that are balanced.
+    assert skewbench.score("cost", [0, 1], [1, 0], costs={1: 5}) == 3
+    with pytest.raises(ValueError, match="needs `positive`"):
+        skewbench.score("cost", [0, 1], [1, 0], costs={"fn": 5})
+    with pytest.raises(ValueError, match="`fn` needs two classes"):
+        skewbench.score("cost", truth, predicted, costs={"fn": 5})
+    with pytest.raises(ValueError, match="`costs` must be a dict"):
+        skewbench.score("cost", truth, predicted, costs={2: "dear"})
+    with pytest.raises(ValueError, match="cost needs `costs`"):
+        skewbench.get_scorer("cost")
+    with pytest.raises(ValueError, match="f2 takes no `costs`"):
+        skewbench.get_scorer("f2", costs=costs)

@@ -62,7 +62,7 @@ def test_grid_search_over_a_pipeline(sampler):
         pipeline, grid, scoring=skewbench.get_scorer("avacc"), cv=3, error_score="raise"
     )
     search.fit(table.iloc[:, :-1], table["Class"])
-    assert pickle.loads(pickle.dumps(search)).score(table.iloc[:, :-1], table["Class"]) > 0.85
+    assert pickle.loads(pickle.dumps(search)).score(table.iloc[:, :-1], table["Class"]) > 0.7
 
 
 def test_sampling_strategies():

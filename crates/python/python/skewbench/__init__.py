@@ -2,7 +2,7 @@
 
 Every sampler of ``skewbench list`` is a class here, named by the letters and digits of its title:
 ``MCCCR``, ``AGNESSMOTE``, ``SMOM`` and so on. So is every classifier, such as ``C50Classifier``.
-``SAMPLERS`` and ``CLASSIFIERS`` map the names in files to them.
+``SAMPLERS`` and ``CLASSIFIERS`` map the names in files to them. ``Pipeline`` joins them.
 """
 
 import importlib
@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from . import _catalogue
 from ._comparison import Comparison, compare
-from ._experiments import CellsFailed, run
+from ._experiments import CellsFailed, fit, run
 
 if TYPE_CHECKING:
     from ._classifiers import CLASSIFIERS, Classifier
+    from ._estimators import FallbackWarning
     from ._metrics import score
-    from ._samplers import SAMPLERS, FallbackWarning, Sampler
+    from ._model import Model, load
+    from ._pipeline import Pipeline
+    from ._samplers import SAMPLERS, Sampler
     from ._scorers import get_scorer
 
     C50Classifier: type[Classifier]
@@ -28,19 +31,27 @@ __all__ = [
     "Classifier",
     "Comparison",
     "FallbackWarning",
+    "Model",
+    "Pipeline",
     "Sampler",
     "compare",
+    "fit",
     "get_scorer",
+    "load",
     "run",
     "score",
 ]
 
 # Loaded on first use, so that the command does not wait for scikit-learn.
 _MODULES = {
+    "FallbackWarning": "._estimators",
+    "Model": "._model",
+    "Pipeline": "._pipeline",
+    "load": "._model",
     "get_scorer": "._scorers",
     "score": "._metrics",
     **dict.fromkeys(["CLASSIFIERS", "Classifier", *_catalogue.CLASSIFIERS], "._classifiers"),
-    **dict.fromkeys(["SAMPLERS", "Sampler", "FallbackWarning", *_catalogue.SAMPLERS], "._samplers"),
+    **dict.fromkeys(["SAMPLERS", "Sampler", *_catalogue.SAMPLERS], "._samplers"),
 }
 
 

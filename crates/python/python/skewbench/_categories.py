@@ -1,4 +1,4 @@
-"""Turns columns of categories into codes, and resampled codes back into the caller's cells.
+"""Turns an array's or a list's categories into codes, and resampled codes back into its cells.
 
 A level's code is the number of the first row that has it, so a code also says where to find its
 cell.
@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from . import _containers
+from . import _containers, _frames
 from ._containers import Floats, Rows
 
 
 def positions(X: Any, wanted: Any) -> list[int]:
-    """The columns that `categorical_features` stands for."""
+    """The columns that `categorical_features` stands for. A frame's own are the reader's to find."""
     names, columns = _columns(X)
     if isinstance(wanted, str) and wanted == "auto":
-        return [at for at, column in enumerate(columns) if _is_category(column)]
+        return [at for at, column in enumerate(columns) if _has_text(column)]
     if isinstance(wanted, str) or not np.iterable(wanted):
         raise ValueError(f"`categorical_features` must be 'auto' or a list, not {wanted!r}")
     keys = list(wanted)
@@ -62,13 +62,9 @@ def _is_numbers(X: Any) -> bool:
 
 
 def _columns(X: Any) -> tuple[list[Any], list[Any]]:
-    """The names and the columns. What is not a table has none, and is refused later."""
-    if _containers.is_pandas(X) and X.ndim == 2:
-        return list(X.columns), [column for _, column in X.items()]
-    if hasattr(X, "get_columns"):
-        return list(X.columns), X.get_columns()
-    if hasattr(X, "column_names"):
-        return list(X.column_names), X.columns
+    """The names and the columns. A frame gives only names, and what is not a table neither."""
+    if _frames.is_frame(X):
+        return _frames.names(X), []
     cells = X if _is_numbers(X) else np.asarray(X, dtype=object)
     width = cells.shape[1] if cells.ndim == 2 else 0
     return [None] * width, [] if _is_numbers(X) or not width else list(cells.T)
@@ -82,38 +78,21 @@ def _position(key: Any, names: list[Any]) -> int:
     raise ValueError(f"`categorical_features` has {key!r}, which is not a column of X")
 
 
-def _is_category(column: Any) -> bool:
-    kind = str(column.type if _is_arrow(column) else column.dtype)
-    if kind.lower().startswith(("categor", "dictionary", "enum")):
-        return True
-    cells = np.asarray(column)
-    return cells.dtype.kind in "OU" and any(isinstance(cell, str) for cell in cells)
+def _has_text(column: NDArray[np.object_]) -> bool:
+    return any(isinstance(cell, str) for cell in column)
 
 
-def _codes(column: Any) -> NDArray[np.int64]:
+def _codes(column: NDArray[np.object_]) -> NDArray[np.int64]:
     """Missing cells are a level too."""
-    if _containers.is_pandas(column):
-        levels = column.factorize(use_na_sentinel=False)[0]
-        return np.unique(levels, return_index=True)[1].take(np.asarray(levels))
     first: dict[Any, int] = {}
     # NaN does not equal itself.
-    cells = (cell if cell == cell else None for cell in np.asarray(column).tolist())  # noqa: PLR0124
+    cells = (cell if cell == cell else None for cell in column.tolist())  # noqa: PLR0124
     return np.array([first.setdefault(cell, row) for row, cell in enumerate(cells)])
 
 
-def _replaced(X: Any, columns: dict[int, Any]) -> Any:
+def _replaced(X: Any, columns: dict[int, Any]) -> NDArray[np.object_]:
     """A copy of `X` with other columns at these positions."""
-    if _containers.is_pandas(X):
-        frame = X.copy(deep=False)
-        for at, column in columns.items():
-            frame.isetitem(
-                at, column.set_axis(X.index) if _containers.is_pandas(column) else column
-            )
-        return frame
-    names, own = _columns(X)
-    merged = [columns.get(at, column) for at, column in enumerate(own)]
-    if hasattr(X, "get_columns"):
-        return type(X)(dict(zip(names, merged, strict=True)))
-    if hasattr(X, "column_names"):
-        return type(X).from_arrays(merged, names)
-    return np.column_stack([np.asarray(column, dtype=object) for column in merged])
+    cells = np.array(X, dtype=object)
+    for at, column in columns.items():
+        cells[:, at] = column
+    return cells

@@ -13,23 +13,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import _safe_indexing
 
+from ._frames import EXACT_INTEGERS, is_arrow, is_frame, is_pandas, is_polars
+
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
-
-# Floats hold every whole number below this.
-_EXACT_INTEGERS = 2.0**53
-
-
-def is_pandas(data: Any) -> bool:
-    return hasattr(data, "iloc")
-
-
-def _is_polars_frame(data: Any) -> bool:
-    return hasattr(data, "get_columns")
-
-
-def _is_arrow_table(data: Any) -> bool:
-    return hasattr(data, "from_arrays") and hasattr(data, "column_names")
 
 
 def take(data: Any, rows: Rows) -> Any:
@@ -47,61 +34,39 @@ def take(data: Any, rows: Rows) -> Any:
 
 
 def require_numbers(X: Any) -> None:
-    """Refuses categories, text and dates, which NumPy would turn into numbers if it could."""
-    if is_pandas(X) and X.ndim == 2:
-        dtypes = enumerate(X.dtypes)
-        columns = [(X.columns[at], X.iloc[:, at]) for at, dtype in dtypes if not _is_numeric(dtype)]
-    elif _is_polars_frame(X):
-        columns = [(column.name, column) for column in X.get_columns()]
-    elif _is_arrow_table(X):
-        columns = list(zip(X.column_names, X.columns, strict=True))
-    elif sparse.issparse(X):
+    """Refuses text and dates in an array or a list, which NumPy would make numbers if it could."""
+    if is_frame(X) or sparse.issparse(X):
         return
-    else:
-        cells = np.asarray(X)
-        if cells.ndim != 2 or _is_numeric(cells.dtype):
-            return
-        columns = list(enumerate(np.asarray(X, dtype=object).T if isinstance(X, list) else cells.T))
-    for name, column in columns:
-        if fault := _fault(column):
-            raise ValueError(
-                f"column {name!r} {fault}; encode it first, such as with OneHotEncoder, "
-                "or use RandomOver or RandomUnder, which take any column"
-            )
-
-
-def _is_numeric(dtype: Any) -> bool:
-    return dtype.kind in "fiubc"
-
-
-def _fault(column: Any) -> str | None:
-    if is_pandas(column) and column.dtype == "category":
-        return "is categorical"
-    cells = np.asarray(column)
-    if _is_numeric(cells.dtype):
-        return None
-    for cell in cells:
-        # NumPy counts a duration as an integer. A missing value has its own message.
-        is_number = isinstance(cell, Real | Decimal | np.bool_) and cells.dtype.kind != "m"
-        if not is_number and cell is not None:
-            return f"holds {str(cell)!r}, a {type(cell).__name__} and not a number"
-    return None
+    cells = np.asarray(X)
+    if cells.ndim != 2 or cells.dtype.kind in "fiubc":
+        return
+    for position, column in enumerate(
+        (np.array(X, dtype=object) if isinstance(X, list) else cells).T
+    ):
+        for cell in column:
+            # NumPy counts a duration as an integer. A missing value has its own message.
+            is_number = isinstance(cell, Real | Decimal | np.bool_) and cells.dtype.kind != "m"
+            if not is_number and cell is not None:
+                raise ValueError(
+                    f"column {position} holds {str(cell)!r}, a {type(cell).__name__} and not a "
+                    "number; pass a data frame, whose columns have types of their own"
+                )
 
 
 def restore(X: Any, values: Floats, sources: Rows) -> Any:
     """`values` in the container and types of `X`. Each row is, or was seeded by, its source."""
     if is_pandas(X):
         return _restore_pandas(X, values, sources)
-    if _is_polars_frame(X):
+    if is_polars(X):
         pairs = zip(X.columns, _restore_columns(X.get_columns(), values, sources), strict=True)
         return type(X)(dict(pairs))
-    if _is_arrow_table(X):
+    if is_arrow(X):
         return type(X).from_arrays(_restore_columns(X.columns, values, sources), X.column_names)
     if sparse.issparse(X):
-        return type(X)(_restore_array(X.toarray(), values, sources))
+        return type(X)(restore_array(X.toarray(), values, sources))
     if isinstance(X, list):
-        return _restore_array(np.array(X, dtype=object), values, sources).tolist()
-    return _restore_array(np.asarray(X), values, sources)
+        return restore_array(np.array(X, dtype=object), values, sources).tolist()
+    return restore_array(np.asarray(X), values, sources)
 
 
 def _restore_pandas(X: Any, values: Floats, sources: Rows) -> Any:
@@ -111,7 +76,7 @@ def _restore_pandas(X: Any, values: Floats, sources: Rows) -> Any:
             continue
         column = X.iloc[:, position]
         cells = column.to_numpy()
-        restored = _restore_array(cells, values[:, position], sources)
+        restored = restore_array(cells, values[:, position], sources)
         keeps_type = restored.dtype == cells.dtype and restored.dtype != object
         frame.isetitem(position, type(column)(restored, dtype=dtype if keeps_type else None))
     return frame
@@ -121,13 +86,13 @@ def _restore_columns(columns: list[Any], values: Floats, sources: Rows) -> list[
     """For Polars and Arrow, whose columns hold one type each."""
     restored: list[Any] = []
     for position, column in enumerate(columns):
-        cells = _restore_array(np.asarray(column), values[:, position], sources)
+        cells = restore_array(np.asarray(column), values[:, position], sources)
         # Only a column of decimals holds both fractions and integers that a float cannot.
         restored.append([Decimal(str(cell)) for cell in cells] if cells.dtype == object else cells)
     return restored
 
 
-def _restore_array(original: NDArray[Any], values: Floats, sources: Rows) -> NDArray[Any]:
+def restore_array(original: NDArray[Any], values: Floats, sources: Rows) -> NDArray[Any]:
     """Keeps the type of an array or column, unless it cannot hold the new values."""
     if original.dtype.kind == "f" and original.itemsize <= values.itemsize:
         return _restore_floats(original.dtype, values)
@@ -151,7 +116,7 @@ def _restore_floats(dtype: np.dtype[Any], values: Floats) -> NDArray[Any]:
 def _restore_integers(original: NDArray[Any], values: Floats, sources: Rows) -> NDArray[Any]:
     with np.errstate(invalid="ignore"):
         cells = values.astype(original.dtype)
-    if np.abs(values).max() < _EXACT_INTEGERS:
+    if np.abs(values).max() < EXACT_INTEGERS:
         return cells if np.array_equal(cells, values) else values
     # The ends of a column's range stand for themselves too, so that no new value lies outside it.
     known = [original[sources], original.min(axis=0), original.max(axis=0)]

@@ -5,31 +5,58 @@ import hashlib
 import importlib.metadata
 import importlib.util
 import inspect
-import os
 import pkgutil
 import random
 import signal
 import sys
 import sysconfig
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import clone
 
+from ._log import send_output_to
 from ._metrics import class_scores
 
 Answer = tuple[NDArray[np.float64], NDArray[np.int64]]
 _AMOUNTS = ["ratio", "proportion", "past_balance"]
+_SEEDS = ["random_state", "seed"]
 
 
-def prepare_worker() -> None:
-    # The parent decides what an interrupt means, and stdout is for its results.
+def prepare_worker(output: Path) -> None:
+    # The parent decides what an interrupt means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)
+    send_output_to(output)
+
+
+def failure(error: BaseException) -> RuntimeError:
+    """What a method raised, on one line."""
+    return RuntimeError(f"{type(error).__name__}: {' '.join(str(error).split())}")
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A fitted classifier, which knows only the classes that were `present` in its rows."""
+
+    estimator: Any
+    present: NDArray[np.int64]
+    classes: int
+
+    def predict(self, x: NDArray[np.float64]) -> Answer:
+        predicted = np.asarray(self.estimator.predict(x), dtype=np.int64).reshape(len(x))
+        labels = self.present[predicted]
+        scores = np.zeros((len(x), self.classes))
+        if hasattr(self.estimator, "predict_proba") or hasattr(self.estimator, "decision_function"):
+            scores[:, self.present] = class_scores(self.estimator, x)
+        else:
+            scores[np.arange(len(x)), labels] = 1
+        return scores, labels
 
 
 @dataclass(frozen=True)
@@ -46,7 +73,7 @@ class Method:
     probabilities_depend_on_params: bool
 
     @staticmethod
-    def load(path: str) -> "Method":
+    def load(path: str, *, is_cached: bool = True) -> "Method":
         try:
             factory = pkgutil.resolve_name(path)
             signature = inspect.signature(factory).parameters.values()
@@ -54,6 +81,21 @@ class Method:
             raise ValueError(f"cannot load `{path}`: {type(error).__name__}: {error}") from error
         # To Rust, a parameter named * stands for any name.
         params = ["*" if param.kind is param.VAR_KEYWORD else param.name for param in signature]
+        method = Method._of(path, factory, params)
+        return replace(method, fingerprint=_fingerprint(factory)) if is_cached else method
+
+    @staticmethod
+    def of_estimator(path: str, estimator: Any) -> "Method":
+        """Its parameters stay as they are set. A seed that is not set is ours to give."""
+        settings = estimator.get_params(deep=False)
+        open_params = [name for name, value in settings.items() if value is None]
+        seeds = [name for name in _SEEDS if name in open_params]
+        amounts = [name for name in ["sampling_strategy"] if name in settings]
+        factory = partial(_configured, clone(estimator))
+        return replace(Method._of(path, estimator, [*seeds, *amounts]), factory=factory)
+
+    @staticmethod
+    def _of(path: str, factory: Any, params: list[str]) -> "Method":
         fit = getattr(factory, "fit", None)
         weighs_rows = fit is not None and "sample_weight" in inspect.signature(fit).parameters
         oversamples = getattr(factory, "_sampling_type", None) == "over-sampling"
@@ -64,7 +106,7 @@ class Method:
             path,
             factory,
             params,
-            _fingerprint(factory),
+            fingerprint="",
             takes_ratio=oversamples and "sampling_strategy" in params and "ratio" not in params,
             takes_weights=weighs_rows and "class_weight" not in params,
             probabilistic=probabilistic,
@@ -78,7 +120,7 @@ class Method:
     def _build(self, params: dict[str, Any], seed: int) -> Any:
         random.seed(seed)
         np.random.seed(seed)  # noqa: NPY002 - for methods that draw from the global generator
-        seeded = {name: seed for name in ["random_state", "seed"] if name in self.params}
+        seeded = {name: seed for name in _SEEDS if name in self.params}
         return self.factory(**(seeded | params))
 
     def resample(
@@ -107,6 +149,17 @@ class Method:
         question: tuple[NDArray[np.float64], int, list[float] | None],
     ) -> Answer:
         test, classes, weights = question
+        return self.train(params, seed, x, y, (classes, weights)).predict(test)
+
+    def train(
+        self,
+        params: dict[str, Any],
+        seed: int,
+        x: NDArray[np.float64],
+        y: NDArray[np.int64],
+        more: tuple[int, list[float] | None],
+    ) -> Trained:
+        classes, weights = more
         # Rust has already turned these two into row weights, and will decide by the priors.
         ours = {"class_weight": self.takes_weights, "decision": self.probabilistic}
         model = self._build(
@@ -116,21 +169,18 @@ class Method:
             _require_probabilities(self.path, model, params["decision"])
         present, codes = np.unique(y, return_inverse=True)
         model.fit(x, codes, **({} if weights is None else {"sample_weight": np.array(weights)}))
-        predicted = np.asarray(model.predict(test), dtype=np.int64).reshape(len(test))
-        scores = np.zeros((len(test), classes))
-        if hasattr(model, "predict_proba") or hasattr(model, "decision_function"):
-            scores[:, present] = class_scores(model, test)
-        else:
-            scores[np.arange(len(test)), present[predicted]] = 1
-        return scores, present[predicted]
+        return Trained(model, present, classes)
+
+    def check_decision(self, params: dict[str, Any]) -> None:
+        """Refuses settings whose `decision` needs probabilities that they do not give."""
+        decision = params.pop("decision")
+        params.pop("class_weight", None)
+        if decision != "plain":
+            _require_probabilities(self.path, self.factory(**params), decision)
 
 
-def check_decision(path: str, params: dict[str, Any]) -> None:
-    """Refuses settings whose `decision` needs probabilities that they do not give."""
-    decision = params.pop("decision")
-    params.pop("class_weight", None)
-    if decision != "plain":
-        _require_probabilities(path, pkgutil.resolve_name(path)(**params), decision)
+def _configured(estimator: Any, **params: Any) -> Any:
+    return clone(estimator).set_params(**params)
 
 
 def _require_probabilities(path: str, model: Any, decision: str) -> None:

@@ -1,5 +1,7 @@
 """The metrics of experiment files, as a function of labels or class scores."""
 
+import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,10 +9,12 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.utils.multiclass import unique_labels
 
-from . import _native
+from . import _frames, _native
+from ._experiments import plain
 
 # With two classes, these are the same whichever is positive.
 _SYMMETRIC = {"auc", "avacc", "brier", "cba", "cen", "g-mean", "log-loss", "mcc", "mgm"}
+_OUTCOMES = {"fn", "fp", "tp", "tn"}
 
 
 class Metric(NamedTuple):
@@ -23,21 +27,36 @@ class Metric(NamedTuple):
     def named(name: str) -> "Metric":
         return Metric(*_native.metric(name))
 
-    @property
-    def needs_positive(self) -> bool:
+    def needs_positive(self, costs: Any) -> bool:
+        if self.name == "cost":
+            return bool(_OUTCOMES & set(costs))
         return self.name not in _SYMMETRIC
+
+    def check_costs(self, costs: Any) -> None:
+        if self.name == "cost" and not isinstance(costs, Mapping):
+            raise ValueError("cost needs `costs`, such as {'fn': 20, 'fp': 1} or a dict by class")
+        if self.name != "cost" and costs is not None:
+            raise ValueError(f"{self.name} takes no `costs`")
 
 
 def score(
-    metric: str, y_true: Any, y_pred: Any, *, labels: Any = None, positive: Any = None
+    metric: str,
+    y_true: Any,
+    y_pred: Any,
+    *,
+    labels: Any = None,
+    positive: Any = None,
+    costs: Any = None,
 ) -> float:
     """A metric by its name in experiment files, or NaN where the rows do not define it.
 
-    For auc, average-precision, brier and log-loss, `y_pred` has a column of probabilities for each
-    of `labels`, which are by default the sorted labels of `y_true`. With two classes, `positive`
-    is by default the one with clearly fewer rows in `y_true`.
+    For auc, average-precision, brier, log-loss and calibration-error, `y_pred` has a column of
+    probabilities for each of `labels`, which are by default the sorted labels of `y_true`. With two
+    classes, `positive` is by default the one with clearly fewer rows in `y_true`. `costs` is for
+    cost, as in a data set: {'fn': 20, 'fp': 1}, or by true class a cost or a dict by predicted class.
     """
     kind = Metric.named(metric)
+    kind.check_costs(costs)
     truth = _flat(y_true, "y_true")
     if kind.needs_scores:
         classes = _classes(np.unique(truth), labels)
@@ -52,8 +71,13 @@ def score(
             classes = np.union1d(classes, [positive])
         scores = np.empty(0)
     codes = _positions(truth, classes)
-    number = _positive_number(kind, classes, codes, positive)
-    value = _native.score(metric, codes, _positions(predicted, classes), scores.ravel(), number)
+    number = _positive_number(kind, classes, codes, positive, costs)
+    matrix = None
+    if costs is not None:
+        names = [_frames.text_of(label) for label in classes.tolist()]
+        matrix = _native.cost_matrix(json.dumps(plain(costs)), names, number)
+    answers = _positions(predicted, classes)
+    value = _native.score(metric, codes, answers, scores.ravel(), number, matrix)
     return float("nan") if value is None else value
 
 
@@ -115,7 +139,7 @@ def _checked_scores(kind: Metric, given: Any, shape: tuple[int, int]) -> NDArray
 
 
 def _positive_number(
-    kind: Metric, classes: NDArray[Any], codes: NDArray[np.int64], positive: Any
+    kind: Metric, classes: NDArray[Any], codes: NDArray[np.int64], positive: Any, costs: Any
 ) -> int | None:
     names = classes.tolist()
     if positive is not None:
@@ -125,9 +149,9 @@ def _positive_number(
     if len(names) > 2:
         return None
     counts = np.bincount(codes, minlength=2)
-    if kind.needs_positive and len(names) == 1:
+    if kind.needs_positive(costs) and len(names) == 1:
         raise ValueError(f"the rows have one class only, so {kind.name} needs `positive`")
-    if kind.needs_positive and clearly_smaller(counts) is None:
+    if kind.needs_positive(costs) and clearly_smaller(counts) is None:
         raise ValueError(f"neither class is clearly the smaller, so {kind.name} needs `positive`")
     return int(counts[1] <= counts[0]) if len(names) == 2 else None
 

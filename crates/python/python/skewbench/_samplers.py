@@ -1,6 +1,5 @@
 """The samplers as imbalanced-learn estimators, made from the Rust registry."""
 
-import warnings
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -10,17 +9,23 @@ from imblearn.under_sampling.base import BaseCleaningSampler, BaseUnderSampler
 from imblearn.utils import check_target_type
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.utils import check_consistent_length
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from . import _catalogue, _categories, _containers, _native, _strategy
-from ._estimators import Estimator, make_class, numbered
+from . import _catalogue, _categories, _containers, _frames, _native, _rebuild, _strategy
+from ._estimators import (
+    COLUMNS,
+    Estimator,
+    check_labels,
+    checked_labels,
+    make_class,
+    numbered,
+    warn_of,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from ._native import _Param, _SamplerDescription
+    from ._native import _Param, _Request, _SamplerDescription
 
 _SHARED: list["_Param"] = [
     {
@@ -44,6 +49,7 @@ _SHARED: list["_Param"] = [
         "help": "Whether new and moved values stay as the method made them. Otherwise two-valued "
         "and whole-number columns stay so, within their range.",
     },
+    COLUMNS,
 ]
 _CATEGORICAL_FEATURES: "_Param" = {
     "name": "categorical_features",
@@ -57,10 +63,6 @@ _IGNORE_VALUES = {"global-cs", "none", "random-over", "random-under"}
 _SELECT_ROWS = {"instance-hardness", "near-miss"}
 _TAKE_CATEGORIES = {"smote-nc"}
 _ORIGINS = np.array(["original", "moved", "synthetic"], dtype=object)
-
-
-class FallbackWarning(UserWarning):
-    """The data forced a sampler to depart from its definition, such as by a smaller k."""
 
 
 class Sampler(Estimator, BaseSampler):
@@ -90,27 +92,62 @@ class Sampler(Estimator, BaseSampler):
 
     def fit(self, X: Any, y: Any) -> "Self":
         """Checks the input and the strategy, and resamples nothing."""
-        _, labels = self._checked(X, y)
+        labels = self._checked_labels(X, y) if self._needs_table(X) else self._checked(X, y)[1]
         self._targets(labels, *numbered(labels))
         return self
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         """Returns resampled copies of X and y, in their own units and kinds of container."""
-        values = self._fit_resample(*self._checked(X, y))
+        if self._needs_table(X):
+            rows = self._resample_table(X, y)
+        else:
+            values = self._fit_resample(*self._checked(X, y))
+            rows = None if self._selects_rows else self._restore(X, values)
         labels = _containers.take(y, self.sources_)
         if isinstance(labels, np.ndarray) and labels.shape[1:] == (1,):
             labels = labels.ravel()
         if self._selects_rows:
             self.sample_indices_ = self.sources_
             rows = _containers.take(X, self.sources_)
-        else:
-            rows = self._restore(X, values)
-        if _containers.is_pandas(labels):
-            if _containers.is_pandas(rows):
+        if _frames.is_pandas(labels):
+            if _frames.is_pandas(rows):
                 labels.index = rows.index
             elif not self._selects_rows:
                 labels = labels.reset_index(drop=True)
         return rows, labels
+
+    def _column_keys(self, X: Any) -> dict[str, Any]:
+        return _frames.column_keys(self.columns)
+
+    def _note_categories(self, positions: list[int]) -> None:
+        pass
+
+    def _needs_table(self, X: Any) -> bool:
+        return not self._ignores_values and _frames.needs_reading(X, self._column_keys(X))
+
+    def _resample_table(self, X: Any, y: Any) -> Any:
+        """The new frame, unless the method only selects rows."""
+        given = self._checked_labels(X, y)
+        classes, codes = numbered(given)
+        targets = self._targets(given, classes, codes)
+        labels = _frames.Labels(classes)
+        target = labels.column(codes, y, _frames.names(X))
+        if targets is not None:
+            targets = [targets[number] for number in labels.order]
+        with _frames.naming_columns():
+            table, keys = _frames.read_features(X, target, self._column_keys(X))
+            output, categories = _native.resample_table(self._request(targets), table, keys)
+        columns, self.sources_, self._origins, fallbacks = output
+        self._note_categories(categories)
+        self._report(fallbacks, classes[labels.order])
+        return None if self._selects_rows else _rebuild.frame(X, columns[:-1])
+
+    def _checked_labels(self, X: Any, y: Any) -> NDArray[Any]:
+        """A label per row, whatever X holds."""
+        labels = np.asarray(y)
+        validate_data(self, X, skip_check_array=True)
+        # imbalanced-learn also takes a column per class.
+        return checked_labels(X, labels if labels.ndim == 1 else check_target_type(y))
 
     def _restore(self, X: Any, values: NDArray[np.float64]) -> Any:
         return _containers.restore(X, values, self.sources_)
@@ -125,15 +162,10 @@ class Sampler(Estimator, BaseSampler):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
             return np.zeros((len(X), 1)) if self._ignores_values else X, y
-        try:
-            check_classification_targets(y)
-        except TypeError as error:
-            raise ValueError(f"y has missing labels, or labels of mixed types: {error}") from None
         if self._ignores_values:
-            labels = check_target_type(y)
-            check_consistent_length(X, labels)
-            validate_data(self, X, skip_check_array=True)
+            labels = self._checked_labels(X, y)
             return np.zeros((len(labels), 1)), labels
+        check_labels(y)
         _containers.require_numbers(X)
         values, labels, _ = self._check_X_y(X, y)
         return values.toarray() if sparse.issparse(values) else values, labels
@@ -141,18 +173,22 @@ class Sampler(Estimator, BaseSampler):
     def _fit_resample(self, X: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float64]:
         classes, codes = numbered(y)
         targets = self._targets(y, classes, codes)
+        data = (np.ascontiguousarray(X, dtype=np.float64), codes, len(classes))
+        values, self.sources_, self._origins, fallbacks = _native.resample(
+            self._request(targets), data, self._category_columns()
+        )
+        self._report(fallbacks, classes)
+        return values
+
+    def _request(self, targets: list[int] | None) -> "_Request":
         if not isinstance(self.raw, bool | np.bool_):
             raise ValueError(f"`raw` must be True or False, not {self.raw!r}")  # noqa: TRY004
-        data = (np.ascontiguousarray(X, dtype=np.float64), codes, len(classes))
         name = self._description["name"]
-        options = (self.scale, self._seed(), bool(self.raw), self._category_columns())
-        values, self.sources_, self._origins, fallbacks = _native.resample(
-            name, self._settings(), data, targets, *options
-        )
+        return name, self._settings(), targets, self.scale, self._seed(), bool(self.raw)
+
+    def _report(self, fallbacks: list[tuple[int, str]], classes: NDArray[Any]) -> None:
         self.fallbacks_ = [f"class {classes[number]}: {what}" for number, what in fallbacks]
-        if fallbacks:
-            warnings.warn("; ".join(self.fallbacks_), FallbackWarning, stacklevel=3)
-        return values
+        warn_of(self.fallbacks_, stacklevel=5)
 
     def _targets(
         self, y: NDArray[Any], classes: NDArray[Any], codes: NDArray[np.int64]
@@ -203,6 +239,17 @@ class CategorySampler(Sampler):
     """
 
     categorical_features: Any
+
+    def _column_keys(self, X: Any) -> dict[str, Any]:
+        keys = super()._column_keys(X)
+        named = _categories.positions(X, self.categorical_features) if _frames.is_frame(X) else []
+        if named:
+            headings = _frames.names(X)
+            keys["categorical"] = [*keys.get("categorical", []), *(headings[at] for at in named)]
+        return keys
+
+    def _note_categories(self, positions: list[int]) -> None:
+        self.categorical_features_ = positions
 
     def _checked(self, X: Any, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         self.categorical_features_ = _categories.positions(X, self.categorical_features)

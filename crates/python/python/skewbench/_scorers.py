@@ -22,22 +22,27 @@ _CONVENTIONS = [
 ]
 
 
-def get_scorer(metric: str, *, positive: Any = None) -> Callable[[Any, Any, Any], float]:
+def get_scorer(
+    metric: str, *, positive: Any = None, costs: Any = None
+) -> Callable[[Any, Any, Any], float]:
     """A value for scikit-learn's `scoring`. Metrics for which lower is better are negated.
 
-    With two classes, `positive` is by default the clearly smaller class of the training rows, if
-    the estimator records their counts, and otherwise the label 1, True, 'yes' or 'positive'.
+    With two classes, `positive` is by default a :class:`Pipeline`'s own, or the clearly smaller
+    class of the training rows if the estimator records their counts, or else the label 1, True,
+    'yes' or 'positive'. `costs` is for cost, as in :func:`score`.
     """
-    Metric.named(metric)
-    return partial(_score_estimator, metric, positive)
+    Metric.named(metric).check_costs(costs)
+    return partial(_score_estimator, metric, positive, costs)
 
 
-def _score_estimator(metric: str, positive: Any, estimator: Any, X: Any, y: Any) -> float:
+def _score_estimator(
+    metric: str, positive: Any, costs: Any, estimator: Any, X: Any, y: Any
+) -> float:
     kind = Metric.named(metric)
     labels = estimator.classes_
     if not kind.needs_scores:
         labels = np.union1d(labels, np.asarray(y))
-    if positive is None and len(labels) == 2 and kind.needs_positive:
+    if positive is None and len(labels) == 2 and kind.needs_positive(costs):
         positive = _default_positive(estimator, labels, X, y)
         if positive is None:
             raise ValueError(
@@ -45,12 +50,15 @@ def _score_estimator(metric: str, positive: Any, estimator: Any, X: Any, y: Any)
                 f"use get_scorer({metric!r}, positive=...)"
             )
     answers = class_scores(estimator, X) if kind.needs_scores else estimator.predict(X)
-    value = score(metric, y, answers, labels=labels, positive=positive)
+    value = score(metric, y, answers, labels=labels, positive=positive, costs=costs)
     return -value if kind.lower_is_better else value
 
 
 def _default_positive(estimator: Any, labels: NDArray[Any], X: Any, y: Any) -> Any:
     """The test rows never choose it, or each fold could measure another class."""
+    named = getattr(getattr(estimator, "best_estimator_", estimator), "_named_positive", None)
+    if named is not None:
+        return named
     counts = _training_counts(estimator)
     if counts is not None and len(counts) == 1:
         # The other class had no training rows at all.

@@ -1,24 +1,31 @@
-//! Python samplers and classifiers as registry entries. `_host.py` loads and runs them.
+//! Python samplers and classifiers as registry entries. `_host.py` or `_local.py` runs them.
 
 mod classifier;
 mod sampler;
 
+use crate::catalogue::REGISTRY;
 use crate::convert;
 use base::params::{About, Settings};
 use base::{Error, Labelled, Result, Seed};
 use classifiers::ClassifierEntry;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use runner::Foreign;
+use runner::{Foreign, Registry};
 use samplers::SamplerEntry;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 use std::sync::Arc;
 
 /// Part of cache keys. Raise it whenever Python methods get other arguments than before.
 const CALLING_CONVENTION: u32 = 2;
 
-/// The host of one run.
-pub struct Bridge(pub Arc<Py<PyAny>>);
+/// The host of one run, or of one pipeline.
+#[derive(Clone)]
+pub struct Bridge {
+    host: Arc<Py<PyAny>>,
+    /// Whether it runs methods in this process, and so can keep a fitted classifier.
+    is_local: bool,
+}
 
 #[derive(FromPyObject)]
 struct Description {
@@ -39,7 +46,7 @@ impl Description {
 /// A method that the host has loaded.
 #[derive(Clone)]
 struct Method {
-    host: Arc<Py<PyAny>>,
+    bridge: Bridge,
     path: String,
 }
 
@@ -91,43 +98,69 @@ fn attached<T>(
 }
 
 impl Method {
+    fn host<'py>(&self, py: Python<'py>) -> &Bound<'py, PyAny> {
+        self.bridge.host.bind(py)
+    }
+
     /// `needs` is the Python method that the class must have.
     fn describe(&self, needs: &str) -> Result<Description> {
         attached(Error::Input, |py| {
-            self.host.bind(py).call_method1("describe", (&self.path, needs))?.extract()
+            self.host(py).call_method1("describe", (&self.path, needs))?.extract()
         })
     }
 
-    /// Calls a function of the host with the training data and `extra`. It answers with a matrix
-    /// and labels, which come back in our numbering.
-    fn run(
+    /// Calls a function of the host with the training data and `extra`.
+    fn call<'py>(
         &self,
+        py: Python<'py>,
         function: &str,
         call: &Call,
-        extra: impl FnOnce(Python) -> PyResult<Py<PyAny>>,
-    ) -> Result<Labelled> {
+        extra: impl IntoPyObject<'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let mut labels = call.data.y.clone();
         call.numbering.labels(&mut labels);
+        let params = convert::plain(py, serde_json::json!(call.settings))?;
+        let x = convert::floats(py, call.data.x.clone())?;
+        let y = convert::integers(py, &labels);
+        self.host(py).call_method1(function, (&self.path, params, call.seed, x, y, extra))
+    }
+
+    /// The matrix and the labels that the host answers with, the labels in our numbering.
+    fn answer(
+        &self,
+        numbering: Numbering,
+        classes: usize,
+        ask: impl for<'py> FnOnce(Python<'py>) -> PyResult<Bound<'py, PyAny>>,
+    ) -> Result<Labelled> {
         let mut answer = attached(Error::Failed, |py| {
-            let params = convert::plain(py, serde_json::json!(call.settings))?;
-            let x = convert::floats(py, call.data.x.clone())?;
-            let y = convert::integers(py, &labels);
-            let arguments = (&self.path, params, call.seed, x, y, extra(py)?);
-            let (x, y): (PyReadonlyArray2<f64>, PyReadonlyArray1<i64>) =
-                self.host.bind(py).call_method1(function, arguments)?.extract()?;
-            convert::labelled((x, y, call.data.classes)).map_err(|error| {
+            let (x, y): (PyReadonlyArray2<f64>, PyReadonlyArray1<i64>) = ask(py)?.extract()?;
+            convert::labelled((x, y, classes)).map_err(|error| {
                 let message = format!("{} returned bad data: {}", self.path, error.value(py));
                 convert::raise(Error::Failed(message))
             })
         })?;
-        call.numbering.labels(&mut answer.y);
+        numbering.labels(&mut answer.y);
         Ok(answer)
     }
 }
 
 impl Bridge {
+    /// To a `Host`.
+    pub fn new(host: Py<PyAny>) -> Self {
+        Self { host: Arc::new(host), is_local: false }
+    }
+
+    /// To a `LocalHost`.
+    pub fn local(host: Py<PyAny>) -> Self {
+        Self { host: Arc::new(host), is_local: true }
+    }
+
+    pub fn registry(self) -> Registry {
+        Registry { foreign: Some(Arc::new(self)), ..REGISTRY.clone() }
+    }
+
     fn method(&self, path: &str) -> Method {
-        Method { host: Arc::clone(&self.0), path: path.to_owned() }
+        Method { bridge: self.clone(), path: path.to_owned() }
     }
 }
 
@@ -138,6 +171,14 @@ impl Foreign for Bridge {
 
     fn classifier(&self, path: &str) -> Result<ClassifierEntry> {
         classifier::entry(self.method(path))
+    }
+
+    fn log_to(&self, stem: &Path) {
+        Python::attach(|py| {
+            if let Err(exception) = self.host.call_method1(py, "log_to", (stem,)) {
+                exception.write_unraisable(py, None);
+            }
+        });
     }
 
     fn command(&self) -> Vec<String> {

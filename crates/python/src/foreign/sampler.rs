@@ -2,7 +2,6 @@ use super::{Call, Method};
 use crate::convert;
 use base::params::Settings;
 use base::{Error, Labelled, Result};
-use pyo3::IntoPyObjectExt;
 use samplers::{Effect, Origin, Resampled, SamplerEntry, Train};
 use std::collections::HashMap;
 
@@ -14,8 +13,9 @@ pub fn entry(method: Method) -> Result<SamplerEntry> {
         let call = Call::new(settings, train.data, train.positive, seed);
         let mut targets = targets.to_vec();
         call.numbering.by_class(&mut targets);
-        let data =
-            method.run("resample", &call, |py| convert::integers(py, &targets).into_py_any(py))?;
+        let data = method.answer(call.numbering, call.data.classes, |py| {
+            method.call(py, "resample", &call, convert::integers(py, &targets))
+        })?;
         if data.x.columns() != train.data.x.columns() {
             return Err(Error::Failed(format!("{} changed the number of columns", method.path)));
         }
