@@ -3,7 +3,7 @@
 use crate::labels::find_class;
 use base::{Error, Result, refuse};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Larger sums would lose the small costs beside them.
 const LARGEST: f64 = 1e12;
@@ -30,6 +30,15 @@ impl Costs {
         let all = || 0..classes.len();
         let row = |truth| all().map(|predicted| f64::from(predicted != truth)).collect();
         let mut matrix: Vec<Vec<f64>> = all().map(row).collect();
+        let mut given = BTreeSet::new();
+        let mut set = |truth: usize, predicted: usize, cost: f64| {
+            if !given.insert((truth, predicted)) {
+                let [truth, predicted] = [&classes[truth], &classes[predicted]];
+                refuse!("the cost of answering {predicted:?} for class {truth:?} is given twice");
+            }
+            matrix[truth][predicted] = cost;
+            Ok(())
+        };
         for (key, cost) in &self.0 {
             let outcome = OUTCOMES.iter().find(|own| own.0 == key && !classes.contains(key));
             match (outcome, cost) {
@@ -38,17 +47,17 @@ impl Costs {
                         refuse!("`{key}` needs two classes; with more, give costs by class name");
                     };
                     let class = |is_positive| if is_positive { positive } else { 1 - positive };
-                    matrix[class(truth)][class(predicted)] = cost;
+                    set(class(truth), class(predicted), cost)?;
                 }
                 (_, &Cost::One(cost)) => {
                     let truth = find_class(classes, key)?;
                     for predicted in all().filter(|&predicted| predicted != truth) {
-                        matrix[truth][predicted] = cost;
+                        set(truth, predicted, cost)?;
                     }
                 }
                 (_, Cost::ByPrediction(costs)) => {
                     for (predicted, &cost) in costs {
-                        matrix[find_class(classes, key)?][find_class(classes, predicted)?] = cost;
+                        set(find_class(classes, key)?, find_class(classes, predicted)?, cost)?;
                     }
                 }
             }
@@ -81,19 +90,25 @@ impl std::str::FromStr for Costs {
             let Some((key, cost)) = read else {
                 refuse!("`{part}` must be like fn=20, fp=1, CLASS=20 or CLASS>PREDICTED=20");
             };
+            let twice = || Error::Input(format!("the cost `{}` is given twice", key.trim()));
             // A label may start with a sign, as `>50K` does.
             let pair = key.trim().split_once('>').filter(|(truth, _)| !truth.is_empty());
             let Some((truth, predicted)) = pair else {
-                costs.insert(key.trim().to_owned(), Cost::One(cost));
+                if costs.insert(key.trim().to_owned(), Cost::One(cost)).is_some() {
+                    return Err(twice());
+                }
                 continue;
             };
             let row = costs.entry(truth.trim().to_owned());
-            match row.or_insert_with(|| Cost::ByPrediction(BTreeMap::new())) {
+            let earlier = match row.or_insert_with(|| Cost::ByPrediction(BTreeMap::new())) {
                 Cost::ByPrediction(row) => row.insert(predicted.trim().to_owned(), cost),
                 Cost::One(_) => {
                     refuse!("`{truth}` has one cost for all mistakes, and one for `{predicted}`")
                 }
             };
+            if earlier.is_some() {
+                return Err(twice());
+            }
         }
         Ok(Self(costs))
     }

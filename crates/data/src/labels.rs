@@ -143,11 +143,14 @@ pub fn by_class(
     named: &BTreeMap<String, f64>,
     default: f64,
 ) -> Result<Vec<f64>> {
-    let mut values = vec![default; classes.len()];
+    let mut values = vec![None; classes.len()];
     for (name, &value) in named {
-        values[find_class(classes, name)?] = value;
+        let class = find_class(classes, name)?;
+        if values[class].replace(value).is_some() {
+            refuse!("class {:?} is named twice", classes[class]);
+        }
     }
-    Ok(values)
+    Ok(values.into_iter().map(|value| value.unwrap_or(default)).collect())
 }
 
 pub fn positive_class(

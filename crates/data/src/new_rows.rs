@@ -17,6 +17,7 @@ pub struct NewRows<'a> {
     source: Source,
     /// For each feature.
     unseen: Vec<Option<Unseen>>,
+    empty_rows: usize,
 }
 
 /// The levels of one feature that the training rows lacked.
@@ -28,7 +29,7 @@ struct Unseen {
 
 impl<'a> NewRows<'a> {
     pub fn new(features: &'a [Feature], source: Source) -> Self {
-        Self { features, source, unseen: vec![None; features.len()] }
+        Self { features, source, unseen: vec![None; features.len()], empty_rows: 0 }
     }
 
     /// The file's decimal mark, as far as it has shown.
@@ -36,20 +37,24 @@ impl<'a> NewRows<'a> {
         self.source.decimal.unwrap_or(Decimal::Point)
     }
 
-    /// A line for each feature that had levels never seen.
+    /// A line for each feature that had levels never seen, and one for rows that were left out.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        self.features.iter().zip(&self.unseen).filter_map(|(feature, unseen)| {
+        let empty = (self.empty_rows > 0)
+            .then(|| format!("rows with no value at all were left out: {}", self.empty_rows));
+        let unseen = self.features.iter().zip(&self.unseen).filter_map(|(feature, unseen)| {
             let Unseen { rows, example } = unseen.as_ref()?;
             Some(format!(
                 "column `{}` has levels that the model never saw, such as `{}`, in {rows} of the rows",
                 excerpt(&feature.name),
                 excerpt(example)
             ))
-        })
+        });
+        unseen.chain(empty)
     }
 
     /// A column per feature, as [`Dataset::values`](crate::Dataset::values) has them.
     pub fn values(&mut self, table: &Table) -> Result<Matrix> {
+        self.empty_rows += table.empty_rows();
         let table_rows = &(0..table.rows()).collect_vec();
         let source = &self.source.clone();
         let column = |index| Column { table, source, table_rows, index };
@@ -144,8 +149,15 @@ fn by_plain_spelling(levels: &[String]) -> HashMap<String, Option<usize>> {
 fn dates(column: Column, format: &DateFormat) -> Result<Vec<f64>> {
     let levels = column.levels();
     let read = |(level, name): (usize, &String)| {
-        let seconds = format.read(name).or(is_missing_number(name).then_some(f64::NAN));
-        let cause = "is not a date or time like those that the model learnt from";
+        let seconds = format
+            .read(name, column.source.date_order)
+            .or(is_missing_number(name).then_some(f64::NAN));
+        let cause = match format.has_date() {
+            true => {
+                "is not a date like those that the model learnt from. For another order of day and month, set `date_order`"
+            }
+            false => "is not a time of day alone, as the model needs",
+        };
         seconds.ok_or_else(|| column.bad_cell(levels.first_row(level), cause))
     };
     let seconds: Vec<f64> = levels.names.iter().enumerate().map(read).try_collect()?;

@@ -118,13 +118,19 @@ impl<'a> Attempt<'a> {
         let is_scale =
             distinct_numbers <= 5 && are_whole && 5 * words >= total && words >= 3 * distinct_words;
         let are_codes = are_whole && codes.len() >= 3 && codes.len() >= 4 * others.len();
-        match self.words.first() {
-            Some(&row) if !(is_text || is_scale || are_codes) => Err(self.column.bad_cell(
-                row,
-                "is not a number, but other values there are. Correct it, add it to `missing`, or add the column to `categorical`",
-            )),
-            _ => Ok(()),
-        }
+        let Some(&row) = self.words.first().filter(|_| !(is_text || is_scale || are_codes)) else {
+            return Ok(());
+        };
+        let is_number = |mark| number::parse(self.column.cell(row), mark).is_some();
+        let cause = match is_number(Decimal::Point) || is_number(Decimal::Comma) {
+            true => {
+                "is not a number with the decimal mark of the other values there. Use one mark throughout"
+            }
+            false => {
+                "is not a number, but other values there are. Correct it, add it to `missing`, or add the column to `categorical`"
+            }
+        };
+        Err(self.column.bad_cell(row, cause))
     }
 
     /// The numbers, with NaN for a missing one, and their decimal mark. `shown` is from

@@ -15,8 +15,10 @@ pub enum Fallback {
     },
     /// No inner fold defines the tuning metric.
     NoScore(Metric),
-    /// The inner folds hold out fewer than two classes.
+    /// The inner folds that train on two classes hold out fewer than two.
     NoRule,
+    /// Some inner fold trains on one class.
+    RuleFromFewerFolds,
 }
 
 impl Fallback {
@@ -24,7 +26,10 @@ impl Fallback {
     pub fn class(&self) -> Option<usize> {
         match self {
             Self::Sampler(own) | Self::InnerFold(own) => Some(own.class),
-            Self::FailedCandidates { .. } | Self::NoScore(_) | Self::NoRule => None,
+            Self::FailedCandidates { .. }
+            | Self::NoScore(_)
+            | Self::NoRule
+            | Self::RuleFromFewerFolds => None,
         }
     }
 }
@@ -38,8 +43,11 @@ impl fmt::Display for Fallback {
                 write!(f, "{count} candidates failed and were passed over: {first_cause}")
             }
             Self::NoRule => f.write_str(
-                "the inner folds test one class at most, so no calibration or threshold was learnt",
+                "the inner folds train on or test one class only, so no calibration or threshold was learnt",
             ),
+            Self::RuleFromFewerFolds => f.write_str(
+"an inner fold trains on one class only, so calibration and thresholds were learnt without it",
+),
             Self::NoScore(metric) => {
                 write!(f, "no inner fold gives {}, so the first candidate was taken", metric.name())
             }

@@ -227,7 +227,7 @@ fn a_damaged_model_is_refused_and_no_other_file_is_replaced() {
     desk.run("predict windows.json f.csv -o out.csv");
 
     desk.run("fit e.toml -o m.json");
-    desk.fails("fit e.toml -o f.csv", 2, &["already exists"]);
+    desk.fails("fit e.toml -o f.csv --overwrite", 2, &["is not a model"]);
     desk.fails("fit e.toml -o m.json --pipeline car", 2, &["did you mean `cart`"]);
     desk.write("e.toml", &desk.read("e.toml").replace("cart", "knn"));
     desk.fails("fit e.toml -o m.json", 2, &["--overwrite"]);
@@ -281,6 +281,90 @@ fn random_labels_score_at_chance_with_a_tuned_threshold_and_with_calibration() {
         rows.iter().all(|row| (row["value"].parse::<f64>().unwrap() - 0.5).abs() < 0.035),
         "{rows:?}"
     );
+}
+
+#[test]
+fn the_labels_of_the_test_rows_move_no_threshold_and_no_calibration() {
+    let pipelines = ["decision = 'tuned'", "calibration = 'isotonic'", "calibration = 'sigmoid'"]
+        .map(|keys| format!("{{ classifier = {{ name = 'knn', k = [5, 15] }}, {keys} }}"));
+    let rest = format!("metrics = ['avacc', 'auc']\npipelines = [{}]", pipelines.join(", "));
+    let answers = |test: &str| {
+        let text = experiment("test = 'next.csv', positive = 'yes'", &rest);
+        let desk =
+            Desk::with(&[("f.csv", &flights(300, 1)), ("next.csv", test), ("e.toml", &text)]);
+        desk.run("e.toml --predictions");
+        let mut rows = desk.rows("results/e/predictions.csv");
+        let truths = rows.iter_mut().map(|row| row.remove("truth").unwrap()).collect_vec();
+        (truths, rows)
+    };
+    let test = flights(200, 2);
+    let flipped = test.replace(",no\n", ",\n").replace(",yes\n", ",no\n").replace(",\n", ",yes\n");
+    let ((truths, rows), (other_truths, other_rows)) = (answers(&test), answers(&flipped));
+    assert!(truths.iter().zip_eq(&other_truths).all(|(a, b)| a != b));
+    assert!(rows.len() == 600 && rows == other_rows);
+}
+
+#[test]
+fn an_early_period_without_the_rare_class_does_not_turn_the_calibration_over() {
+    let flights = flights(1200, 1);
+    let calm = |line: &str| match line < "2021-05" {
+        true => line.replace(",yes", ",no"),
+        false => line.to_owned(),
+    };
+    let rest = "metrics = ['auc']
+        pipelines = [{ classifier = 'logistic' }, { classifier = 'logistic', calibration = 'sigmoid' }]";
+    let desk = Desk::with(&[
+        ("f.csv", &flights.lines().map(calm).join("\n")),
+        ("next.csv", &self::flights(400, 2)),
+        ("e.toml", &experiment("time = 'day', test = 'next.csv'", rest)),
+    ]);
+    desk.run("e.toml");
+    let auc = desk.rows("results/e/scores.csv").into_iter().map(|row| row["value"].clone());
+    let auc = auc.map(|value| value.parse::<f64>().unwrap()).collect_vec();
+    assert!(auc[0] > 0.75 && (auc[0] - auc[1]).abs() < 1e-9, "{auc:?}");
+    assert!(desk.read("results/e/folds.csv").contains("learnt without it"));
+}
+
+#[test]
+fn new_dates_are_read_in_the_stated_order_and_never_as_times_of_day() {
+    let text = experiment("numeric = ['day']", "[[pipelines]]\nclassifier = 'logistic'");
+    let desk = Desk::with(&[("f.csv", &flights(400, 1)), ("e.toml", &text)]);
+    desk.run("fit e.toml -o m.json");
+    let with_day = |day: &str| {
+        desk.write("n.csv", &format!("day,miles,gate,origin\n{day},500,3,west\n,,,\n"));
+    };
+    with_day("2021-10-02");
+    assert!(desk.run("predict m.json n.csv -o a.csv").stderr.contains("left out: 1"));
+    with_day("10/02/2021");
+    desk.run("predict m.json n.csv -o b.csv --date-order mdy");
+    desk.run("predict m.json n.csv -o c.csv --date-order dmy");
+    assert_eq!(scores(&desk, "a.csv"), scores(&desk, "b.csv"));
+    assert_ne!(scores(&desk, "a.csv"), scores(&desk, "c.csv"));
+    with_day("08:00");
+    desk.fails("predict m.json n.csv -o a.csv", 2, &["line 2", "is not a date"]);
+}
+
+#[test]
+fn a_model_that_loses_to_a_constant_answer_is_not_recommended() {
+    let rest = "metrics = ['cost']\npipelines = [{ classifier = 'cart' }, { classifier = 'knn' }]";
+    let text = experiment("costs = { fn = 100 }", rest);
+    let desk = Desk::with(&[("f.csv", &flights(400, 1)), ("e.toml", &text)]);
+    let summary = desk.run("e.toml").stdout;
+    assert!(
+        summary.contains("No pipeline beats always answering \"yes\"")
+            && !summary.contains("Use “")
+    );
+
+    for (costs, keys, cause) in [
+        ("fn = 20, yes = 3", "decision = 'cost'", "is given twice"),
+        ("fn = 20", "decision = { yes = 0.1, Yes = 0.2, YES = 0.3 }", "is named twice"),
+        ("fn = 20", "decision = ['tuned', 'cost']", "add a pipeline for each"),
+        ("fn = 20", "calibration = ['sigmoid']", "add a pipeline for each"),
+    ] {
+        let rest = format!("pipelines = [{{ classifier = 'cart', {keys} }}]");
+        desk.write("bad.toml", &experiment(&format!("costs = {{ {costs} }}"), &rest));
+        desk.fails("bad.toml", 2, &[cause]);
+    }
 }
 
 #[test]

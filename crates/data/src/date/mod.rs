@@ -78,9 +78,11 @@ impl DateFormat {
         if self.is_upper_case { text.to_uppercase() } else { text }
     }
 
-    /// The seconds since 1970 of another cell of the column, in any usual spelling.
-    pub fn read(&self, cell: &str) -> Option<f64> {
-        parse::date(cell, self.order).map(|date| date.seconds)
+    /// The seconds since 1970 of another cell of the column, in any usual spelling. A date is no
+    /// time of day, nor the reverse.
+    pub fn read(&self, cell: &str, order: Option<DateOrder>) -> Option<f64> {
+        let date = parse::date(cell, order.unwrap_or(self.order))?;
+        (date.format.has_date == self.has_date).then_some(date.seconds)
     }
 
     /// False for a time of day alone, whose value is the seconds since midnight.

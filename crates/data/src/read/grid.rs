@@ -16,6 +16,8 @@ pub struct Grid {
     allowance: usize,
     /// A data frame's columns, which stand in for all of the above.
     frame: Option<Frame>,
+    /// How many rows of empty cells were left out below the first row.
+    pub empty_rows: usize,
 }
 
 struct Row {
@@ -37,6 +39,7 @@ impl Grid {
             rows: Vec::with_capacity(rows),
             allowance,
             frame: None,
+            empty_rows: 0,
         })
     }
 
@@ -80,6 +83,7 @@ impl Grid {
         if self.text[text_start..].trim_start().is_empty() {
             self.text.truncate(text_start);
             self.cell_ends.truncate(first_cell);
+            self.empty_rows += usize::from(!self.rows.is_empty());
             return Ok(());
         }
         if u32::try_from(self.text.len() - text_start).is_err() {

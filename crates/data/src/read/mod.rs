@@ -183,6 +183,11 @@ impl Table {
         Ok(table)
     }
 
+    /// How many of the file's rows were left out for having no value at all.
+    pub(crate) fn empty_rows(&self) -> usize {
+        self.grid.empty_rows
+    }
+
     /// Later rows of the same text file.
     fn continued(&self, grid: Grid) -> Result<Self> {
         Ok(Self {

@@ -108,8 +108,11 @@ impl Destination {
         };
         if let Some(existing) = self.protected_file()? {
             let mut comparison = Comparison::with(existing);
-            let is_same = render(&mut comparison).is_ok() && comparison.is_at_end();
-            return if is_same { Ok(()) } else { Err(self.occupied()) };
+            return match render(&mut comparison).map_err(io::Error::downcast) {
+                Ok(()) if comparison.is_at_end() => Ok(()),
+                Err(Ok(ours)) if !comparison.differs => Err(ours),
+                _ => Err(self.occupied()),
+            };
         }
         let mut file = PendingFile::create(&self.path)?;
         let ours = |cause: io::Error| {
@@ -145,23 +148,26 @@ impl Destination {
 }
 
 /// A writer that only checks that another source holds the same bytes.
-struct Comparison<R>(BufReader<R>);
+struct Comparison<R> {
+    expected: BufReader<R>,
+    differs: bool,
+}
 
 impl<R: Read> Comparison<R> {
     fn with(expected: R) -> Self {
-        Self(BufReader::new(expected))
+        Self { expected: BufReader::new(expected), differs: false }
     }
 
     fn is_at_end(&mut self) -> bool {
-        self.0.fill_buf().is_ok_and(<[u8]>::is_empty)
+        self.expected.fill_buf().is_ok_and(<[u8]>::is_empty)
     }
 }
 
 impl<R: Read> Write for Comparison<R> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut expected = vec![0; bytes.len()];
-        self.0.read_exact(&mut expected)?;
-        if expected == bytes { Ok(bytes.len()) } else { Err(io::ErrorKind::AlreadyExists.into()) }
+        self.differs |= self.expected.read_exact(&mut expected).is_err() || expected != bytes;
+        if self.differs { Err(io::ErrorKind::AlreadyExists.into()) } else { Ok(bytes.len()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

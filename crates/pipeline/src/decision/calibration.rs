@@ -59,10 +59,15 @@ impl Calibrator {
         let inputs: Vec<Matrix> =
             folds.iter().map(|own| inputs(own.scores, takes_margins)).collect();
         let curve = |class: usize| {
-            let rows =
-                folds.iter().zip(&inputs).flat_map(|(fold, own)| fold.truth.iter().zip(own.iter()));
-            let examples =
-                rows.map(|(&truth, row)| Example { input: row[class], is_member: truth == class });
+            // Without a fold that saw the class, all that can be learnt is its share.
+            let is_ever_trained = folds.iter().any(|fold| fold.is_trained[class]);
+            let folds = folds.iter().zip(&inputs);
+            let telling = folds.filter(|(fold, _)| fold.is_trained[class] || !is_ever_trained);
+            let rows = telling.flat_map(|(fold, own)| fold.truth.iter().zip(own.iter()));
+            let examples = rows.map(|(&truth, row)| Example {
+                input: if is_ever_trained { row[class] } else { 0.0 },
+                is_member: truth == class,
+            });
             match method {
                 Calibration::Sigmoid => Curve::Sigmoid(Sigmoid::fit(&examples.collect::<Vec<_>>())),
                 Calibration::Isotonic => Curve::Isotonic(Isotonic::fit(examples.collect())),

@@ -41,14 +41,21 @@ pub enum Rule {
 pub struct HeldOut<'a> {
     pub truth: &'a [usize],
     pub scores: &'a Matrix,
+    /// For each class, whether the classifier saw it. If not, its score says nothing.
+    pub is_trained: &'a [bool],
 }
 
 pub fn stakes<'a>(training: &Training<'a>) -> Stakes<'a> {
     Stakes { positive: training.dataset.positive, costs: training.dataset.costs.as_deref() }
 }
 
+/// Whether a classifier that saw these classes has anything to tell apart.
+pub fn is_informed(is_trained: &[bool]) -> bool {
+    is_trained.iter().filter(|&&own| own).count() > 1
+}
+
 /// Whether these rows have two classes to tell apart.
-pub fn can_teach(folds: &[HeldOut]) -> bool {
+fn can_teach(folds: &[HeldOut]) -> bool {
     !folds.iter().flat_map(|fold| fold.truth).all_equal()
 }
 
@@ -63,6 +70,7 @@ impl Decider {
         let pipeline = &search.pipeline;
         let stakes = stakes(training);
         let classes = &training.dataset.classes;
+        let folds = &folds.iter().copied().filter(|own| is_informed(own.is_trained)).collect_vec();
         let calibration = pipeline.calibration.filter(|_| can_teach(folds));
         let calibrator =
             calibration.map(|own| Calibrator::fit(own, search.classifier.has_margins, folds));
@@ -79,8 +87,8 @@ impl Decider {
                 stakes.positive.map(|positive| Rule::Threshold { positive, threshold })
             }
             Some(Decision::Thresholds(named)) => {
-                let rest =
-                    (1.0 - named.values().sum::<f64>()) / (classes.len() - named.len()) as f64;
+                let rest = (1.0 - named.values().sum::<f64>())
+                    / classes.len().saturating_sub(named.len()) as f64;
                 Some(Rule::dividing_by(data::by_class(classes, named, rest)?))
             }
             Some(Decision::Tuned) if !can_teach(folds) => None,
@@ -88,8 +96,8 @@ impl Decider {
                 let calibrate = |fold: &HeldOut| Some(calibrator.as_ref()?.apply(fold.scores));
                 let calibrated = folds.iter().map(calibrate).collect_vec();
                 let with_scores = folds.iter().zip(&calibrated).map(|(fold, scores)| HeldOut {
-                    truth: fold.truth,
                     scores: scores.as_ref().unwrap_or(fold.scores),
+                    ..*fold
                 });
                 Some(threshold::tune(&with_scores.collect_vec(), pipeline, stakes))
             }

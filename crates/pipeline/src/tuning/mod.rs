@@ -72,9 +72,16 @@ fn run_races(
     let Some(first) = members.first() else { return Vec::new() };
     let pipeline = &first.search.pipeline;
     let folds = InnerFold::all(training, pipeline.tuning.folds);
+    let classes_in = |fold: &InnerFold| {
+        let counts = fold.training(training).class_counts();
+        counts.into_iter().map(|rows| rows > 0).collect()
+    };
+    let is_trained = folds.iter().map(classes_in).collect_vec();
     let truths = folds.iter().map(|fold| training.labels_of(&fold.test)).collect_vec();
-    let mut races =
-        members.iter().map(|member| Race::new(member, training, &truths, given)).collect_vec();
+    let mut races = members
+        .iter()
+        .map(|member| Race::new(member, training, &truths, &is_trained, given))
+        .collect_vec();
 
     let branches: usize = members.iter().map(|member| member.work.len()).sum();
     let task = Task::start("tuning", branches * folds.len());

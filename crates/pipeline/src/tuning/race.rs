@@ -30,6 +30,8 @@ pub struct Race<'a> {
     training: &'a Training<'a>,
     /// The test labels of each inner fold.
     truths: &'a [Vec<usize>],
+    /// For each inner fold, whether its training rows have each class.
+    is_trained: &'a [Vec<bool>],
     /// The only candidate that runs, if the choice is made already.
     given: Option<Candidate>,
     /// Each fold with every row right, if no other answer scores higher by the tuning metric.
@@ -70,6 +72,7 @@ impl<'a> Race<'a> {
         member: &'a Member,
         training: &'a Training<'a>,
         truths: &'a [Vec<usize>],
+        is_trained: &'a [Vec<bool>],
         given: Option<Candidate>,
     ) -> Self {
         let pipeline = &member.search.pipeline;
@@ -81,6 +84,7 @@ impl<'a> Race<'a> {
             member,
             training,
             truths,
+            is_trained,
             given,
             flawless: has_bound.then(|| truths.iter().map(flawless).collect()),
             contenders: contenders.collect(),
@@ -163,7 +167,11 @@ impl<'a> Race<'a> {
         let search = &self.member.search;
         let predictions = contender.trials.iter().flat_map(|trial| &trial.answer.prediction);
         let folds = || self.truths.iter().zip(predictions.clone());
-        let held_out = folds().map(|(truth, own)| HeldOut { truth, scores: &own.scores });
+        let held_out = folds().zip(self.is_trained).map(|((truth, own), is_trained)| HeldOut {
+            truth,
+            scores: &own.scores,
+            is_trained,
+        });
         let decider = Decider::learn(search, candidate, self.training, &held_out.collect_vec())?;
         if search.is_tuned() {
             let stakes = decision::stakes(self.training);
@@ -206,8 +214,14 @@ impl<'a> Race<'a> {
         if best.merit.is_none() && search.is_tuned() {
             fallbacks.push(Fallback::NoScore(self.metric()));
         }
-        if search.pipeline.learns_rule() && self.truths.iter().flatten().all_equal() {
-            fallbacks.push(Fallback::NoRule);
+        if search.pipeline.learns_rule() {
+            let folds = self.truths.iter().zip(self.is_trained);
+            let informed = folds.filter(|(_, own)| decision::is_informed(own)).collect_vec();
+            if informed.iter().flat_map(|&(truth, _)| truth).all_equal() {
+                fallbacks.push(Fallback::NoRule);
+            } else if informed.len() < self.truths.len() {
+                fallbacks.push(Fallback::RuleFromFewerFolds);
+            }
         }
         Ok(Choice { chosen, decider: self.contender(chosen).decider.clone(), fallbacks })
     }

@@ -52,15 +52,24 @@ impl Recommendation {
         let mut score = format!("Its {name}{noise} is {}", shown(slice.mean(0, best)?));
 
         let idle = slice.lineup.places().filter(|&own| slice.pipeline(own).does_nothing());
-        let idle = idle.filter_map(|own| Some((&slice.pipeline(own).label, slice.mean(0, own)?)));
+        let idle = idle.filter_map(|own| Some((own, slice.mean(0, own)?)));
         let best_idle = idle.max_by(|a, b| slice.merit(a.1).total_cmp(&slice.merit(b.1)));
-        if let Some((label, theirs)) = best_idle.filter(|_| !pipeline.does_nothing()) {
-            let theirs = shown(theirs);
-            score += &format!(", against {theirs} for the best classifier left alone (“{label}”)");
+        if let Some((idle, theirs)) = best_idle.filter(|_| !pipeline.does_nothing()) {
+            let (theirs, label) = (shown(theirs), &slice.pipeline(idle).label);
+            score += &format!(", against {theirs} for the best classifier left alone, “{label}”");
+            if let Some(gap) = slice.paired_t(0, [best, idle]) {
+                score += &format!(" (95% interval of the difference: {})", units.interval(gap));
+            }
         }
         let mut sentences = vec![format!("Use “{}”.", pipeline.label), score + "."];
         if let Some((class, cost)) = cheapest_constant(slice, best) {
-            sentences.push(format!("Always answering {class:?} would cost {}.", shown(cost)));
+            let always = format!("always answering {class:?}, which costs {}", shown(cost));
+            if cost > slice.mean(0, best)? {
+                sentences.push(format!("It beats {always}."));
+            } else {
+                sentences[0] = format!("The best of them is “{}”.", pipeline.label);
+                sentences.insert(0, format!("No pipeline beats {always}."));
+            }
         }
         sentences.push(
             "It was picked as the best of these scores, so its own is a little optimistic."

@@ -22,7 +22,7 @@ pub struct Arguments {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     out: PathBuf,
-    /// Replace MODEL if it exists with other contents
+    /// Replace MODEL if it is another model
     #[arg(long)]
     overwrite: bool,
     /// The label of the pipeline [default: the experiment's winner]
@@ -40,18 +40,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     let Arguments { file, out, overwrite, pipeline, cache, jobs, scaling } = arguments;
-    let held = std::fs::read(&out).ok().filter(|bytes| !overwrite && !bytes.is_empty());
-    let occupied = || {
-        Error::Input(format!(
-            "{} already exists, with other contents; choose another name, or add --overwrite to replace it",
-            out.display()
-        ))
-    };
-    if files::is_same(&out, &file) {
-        refuse!("{} is the experiment file; choose another name for the model", out.display());
-    }
+    let held = std::fs::read(&out).ok().filter(|bytes| !bytes.is_empty());
     if held.as_ref().is_some_and(|bytes| !pipeline::Model::is_model_file(bytes)) {
-        return Err(occupied());
+        refuse!("{} already exists, and is not a model; choose another name", out.display());
     }
     drop(PendingFile::create(&out)?);
 
@@ -78,8 +69,11 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
         note!("  note: {}{fallback}", class.unwrap_or_default());
     }
     let text = tuned.model.to_json()?;
-    if held.is_some_and(|bytes| bytes != text.as_bytes()) {
-        return Err(occupied());
+    if !overwrite && held.is_some_and(|bytes| bytes != text.as_bytes()) {
+        refuse!(
+            "{} is another model; choose another name, or add --overwrite to replace it",
+            out.display()
+        );
     }
     files::write(&out, text)?;
     crate::print(&format!("{}: {}\n", out.display(), tuned.model.describe()))

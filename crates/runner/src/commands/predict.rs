@@ -4,7 +4,7 @@ use super::reading::Format;
 use crate::gauge::with_progress;
 use crate::{Registry, note};
 use base::{Error, Result, files, refuse};
-use data::{Destination, Scored, ScoredWriter, Table};
+use data::{DateOrder, Destination, Scored, ScoredWriter, Source, Table};
 use itertools::Itertools;
 use pipeline::Model;
 use std::path::PathBuf;
@@ -23,12 +23,15 @@ pub struct Arguments {
     /// Replace OUT if it exists with other contents
     #[arg(long)]
     overwrite: bool,
+    /// The order in dates such as 01/02/03: dmy, mdy or ymd [default: the training file's]
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<DateOrder>,
     #[command(flatten)]
     format: Format,
 }
 
 pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
-    let Arguments { model: path, input, out, overwrite, format } = arguments;
+    let Arguments { model: path, input, out, overwrite, date_order, format } = arguments;
     if files::is_same(&out, &path) {
         refuse!("{} is the model; choose another name for the output", out.display());
     }
@@ -37,10 +40,11 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     let model = Model::from_json(&String::from_utf8_lossy(&bytes), registry);
     let model = model.map_err(|error| error.at(path.display()))?;
 
-    let source = model.source(format.source(&input));
+    let source = model.source(Source { date_order, ..format.source(&input) });
     let classes = model.classes();
     let mut reader = model.reader(source.clone());
     let mut counts = vec![0_usize; classes.len()];
+    let mut mark = None;
     let batches = |write: &mut ScoredWriter| {
         let mut score = |table: &Table| {
             let values = reader.values(table)?;
@@ -48,7 +52,8 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
             for &label in &prediction.labels {
                 counts[label] += 1;
             }
-            let decimal = reader.decimal();
+            // One mark for the whole output, even if the input shows its own only later.
+            let decimal = *mark.get_or_insert(reader.decimal());
             write(&Scored {
                 table,
                 classes,

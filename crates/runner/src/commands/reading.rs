@@ -6,7 +6,7 @@ use std::path::Path;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading the file")]
 pub struct Format {
-    /// Columns to leave out
+    /// Columns not to learn or predict from
     #[arg(long, value_name = "COL")]
     ignore: Vec<String>,
     /// Another spelling of a missing value

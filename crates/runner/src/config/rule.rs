@@ -2,6 +2,7 @@
 //! parameter of its classifier.
 
 use super::entry::Entry;
+use super::layers::Place;
 use base::params::{About, Kind};
 use base::{Result, unknown};
 use records::{Calibration, Decision};
@@ -31,11 +32,24 @@ impl Rule {
         let values: [Result<Option<Value>>; 3] = [CLASS_WEIGHT, CALIBRATION, DECISION].map(value);
         let [class_weight, calibration, decision] = values;
         let mut rule = Self::default();
-        if let Some(Value::Table(_)) = class_weight? {
-            rule.class_weights = entry.take(CLASS_WEIGHT)?.unwrap_or_default();
+        let one_value = |place: Place, key: &str| {
+            place.error(format!("`{key}` takes one value here; add a pipeline for each"))
+        };
+        match class_weight? {
+            Some(Value::Table(_)) => {
+                rule.class_weights = entry.take(CLASS_WEIGHT)?.unwrap_or_default();
+            }
+            Some(Value::Float(_) | Value::Integer(_)) => {
+                let message = "`class_weight` is \"balanced\", or a table such as { late = 20 }";
+                return Err(entry.place_of(CLASS_WEIGHT).error(message));
+            }
+            _ => {}
         }
         match calibration? {
             None => {}
+            Some(Value::Array(_)) => {
+                return Err(one_value(entry.place_of(CALIBRATION), CALIBRATION));
+            }
             Some(none) if none.as_str() == Some("none") => drop(entry.take::<Value>(CALIBRATION)?),
             Some(_) => rule.calibration = entry.take(CALIBRATION)?,
         }
@@ -52,6 +66,12 @@ impl Rule {
                     return Err(entry.place_of(DECISION).locate(error));
                 }
             },
+            // A classifier tunes between these two itself.
+            Some(Value::Array(values))
+                if !values.iter().all(|own| matches!(own.as_str(), Some("plain" | "prior"))) =>
+            {
+                return Err(one_value(entry.place_of(DECISION), DECISION));
+            }
             _ => None,
         };
         Ok(rule)
