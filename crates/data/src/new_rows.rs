@@ -154,7 +154,7 @@ fn dates(column: Column, format: &DateFormat) -> Result<Vec<f64>> {
             .or(is_missing_number(name).then_some(f64::NAN));
         let cause = match format.has_date() {
             true => {
-                "is not a date like those that the model learnt from. For another order of day and month, set `date_order`"
+                "is not a date like those that the model learnt from. To give the order of day and month, set `date_order`"
             }
             false => "is not a time of day alone, as the model needs",
         };

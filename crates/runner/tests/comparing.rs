@@ -67,7 +67,7 @@ fn beside(published: &str, experiment: &str, sheet: &str) -> (Vec<String>, Strin
     let text = desk.read(&format!("r/tables/{sheet}.md"));
     let rows = text.lines().filter(|line| line.starts_with("| ")).skip(1);
     let label = |row: &str| row.split('|').nth(1).unwrap().trim().to_owned();
-    let has_published = |row: &&str| [", +", ", -", r"\["].iter().any(|mark| row.contains(mark));
+    let has_published = |row: &&str| [", +", ", -", " ["].iter().any(|mark| row.contains(mark));
     (rows.filter(has_published).map(label).collect(), text)
 }
 

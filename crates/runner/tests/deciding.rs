@@ -283,13 +283,14 @@ fn random_labels_score_at_chance_with_a_tuned_threshold_and_with_calibration() {
     );
 }
 
+/// The seed follows the data, so this takes folds by time, which have no chance in them.
 #[test]
 fn the_labels_of_the_test_rows_move_no_threshold_and_no_calibration() {
     let pipelines = ["decision = 'tuned'", "calibration = 'isotonic'", "calibration = 'sigmoid'"]
         .map(|keys| format!("{{ classifier = {{ name = 'knn', k = [5, 15] }}, {keys} }}"));
     let rest = format!("metrics = ['avacc', 'auc']\npipelines = [{}]", pipelines.join(", "));
     let answers = |test: &str| {
-        let text = experiment("test = 'next.csv', positive = 'yes'", &rest);
+        let text = experiment("time = 'day', test = 'next.csv', positive = 'yes'", &rest);
         let desk =
             Desk::with(&[("f.csv", &flights(300, 1)), ("next.csv", test), ("e.toml", &text)]);
         desk.run("e.toml --predictions");
@@ -336,6 +337,7 @@ fn new_dates_are_read_in_the_stated_order_and_never_as_times_of_day() {
     with_day("2021-10-02");
     assert!(desk.run("predict m.json n.csv -o a.csv").stderr.contains("left out: 1"));
     with_day("10/02/2021");
+    desk.fails("predict m.json n.csv -o b.csv", 2, &["line 2", "date"]);
     desk.run("predict m.json n.csv -o b.csv --date-order mdy");
     desk.run("predict m.json n.csv -o c.csv --date-order dmy");
     assert_eq!(scores(&desk, "a.csv"), scores(&desk, "b.csv"));

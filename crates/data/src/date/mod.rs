@@ -6,6 +6,7 @@ mod parse;
 pub(crate) use column::read;
 
 use chrono::DateTime;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 const DAY: f64 = 86_400.0;
@@ -81,8 +82,23 @@ impl DateFormat {
     /// The seconds since 1970 of another cell of the column, in any usual spelling. A date is no
     /// time of day, nor the reverse.
     pub fn read(&self, cell: &str, order: Option<DateOrder>) -> Option<f64> {
-        let date = parse::date(cell, order.unwrap_or(self.order))?;
-        (date.format.has_date == self.has_date).then_some(date.seconds)
+        let seconds = |order| {
+            let date = parse::date(cell, order)?;
+            (date.format.has_date == self.has_date).then_some(date.seconds)
+        };
+        match order.or(self.shows_order().then_some(self.order)) {
+            Some(order) => seconds(order),
+            None => {
+                let readings = [DateOrder::Dmy, DateOrder::Mdy].into_iter().filter_map(seconds);
+                readings.all_equal_value().ok()
+            }
+        }
+    }
+
+    /// `2021-10-02` and `2 Oct 2021` say nothing of how to read `10/02/2021`.
+    fn shows_order(&self) -> bool {
+        let has = |parts: [&str; 2]| parts.iter().any(|part| self.pattern.contains(part));
+        has(["%m", "%-m"]) && has(["%d", "%-d"]) && !self.pattern.starts_with("%Y")
     }
 
     /// False for a time of day alone, whose value is the seconds since midnight.
