@@ -89,7 +89,7 @@ impl DateFormat {
         match order.or(self.shows_order().then_some(self.order)) {
             Some(order) => seconds(order),
             None => {
-                let readings = [DateOrder::Dmy, DateOrder::Mdy].into_iter().filter_map(seconds);
+                let mut readings = [DateOrder::Dmy, DateOrder::Mdy].into_iter().filter_map(seconds);
                 readings.all_equal_value().ok()
             }
         }

@@ -58,9 +58,9 @@ fn new_cells(feature: &Feature, kind: Option<SeriesKind>, values: Vec<f64>) -> N
         (Some(SeriesKind::Number), _) => {
             NewCells::Numbers(texts.map(|text| text.parse().unwrap_or(f64::NAN)).collect())
         }
-        (Some(SeriesKind::Date), ColumnKind::Date(format)) => {
-            NewCells::Numbers(texts.map(|text| format.read(&text).unwrap_or(f64::NAN)).collect())
-        }
+        (Some(SeriesKind::Date), ColumnKind::Date(format)) => NewCells::Numbers(
+            texts.map(|text| format.read(&text, None).unwrap_or(f64::NAN)).collect(),
+        ),
         _ => NewCells::Texts(texts.collect()),
     }
 }
