@@ -445,7 +445,7 @@ proptest! {
     ) {
         let (start, format) = first_date(&[example], None);
         let seconds = start + f64::from(days) * DAY;
-        prop_assert_eq!(format.read(&format.write(seconds)), Some(seconds));
+        prop_assert_eq!(format.read(&format.write(seconds), None), Some(seconds));
     }
 
     #[test]
