@@ -3,13 +3,16 @@
 use crate::sample::{Sample, Source, train_on};
 use base::params::{Bounds, Field, Kind, Settings, Value};
 use base::{Result, Rng, Seed, unknown};
-use samplers::{RandomOver, RandomUnder, Sampler, SamplerEntry};
+use samplers::{RandomOver, RandomUnder, Sampler, SamplerEntry, SmoteNc};
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 static SAMPLERS: LazyLock<Vec<SamplerEntry>> = LazyLock::new(samplers::registry);
-static NAMES: LazyLock<Vec<&str>> =
-    LazyLock::new(|| SAMPLERS.iter().map(|entry| entry.about.name.as_str()).collect());
+/// A classifier is not told which columns are categories, so SMOTE-NC would be plain SMOTE here.
+static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let names = SAMPLERS.iter().map(|entry| entry.about.name.as_str());
+    names.filter(|&name| name != SmoteNc::NAME).collect()
+});
 
 /// A parameter that names a built-in sampler, as experiment files do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

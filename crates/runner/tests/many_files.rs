@@ -109,3 +109,16 @@ fn resample_lets_smote_nc_vote_even_on_a_category_that_others_see_target_encoded
     assert_eq!(rows[6001]["town"], "");
     assert!(rows[6007..].iter().all(|row| row["town"] == "town 77"));
 }
+
+#[test]
+fn namesakes_take_as_much_of_their_paths_as_tells_them_apart() {
+    let text = include_str!("../../../datasets/haberman.csv");
+    let files = ["a/x/d.csv", "b/x/d.csv", "c/e.csv", "c/e.txt"].map(|name| (name, text));
+    let desk = Desk::with(&files);
+    desk.write("e.toml", "datasets = ['**/d.csv', 'c/*']\nclassifiers = [{ name = 'cart' }]");
+    desk.run("e.toml --quick --out r");
+    let mut names =
+        Vec::from_iter(desk.rows("r/scores.csv").iter().map(|row| row["dataset"].clone()));
+    names.dedup();
+    assert_eq!(names, ["a-x-d", "b-x-d", "e.csv", "e.txt"]);
+}

@@ -173,3 +173,34 @@ fn a_leaderboard_shows_the_times_that_it_is_given() {
         desk.fails("bad.toml", 2, &[cause]);
     }
 }
+
+#[test]
+fn a_swept_classifier_is_compared_with_itself_at_the_same_value() {
+    let text = r#"
+        datasets = ["glass", "vehicle", "zoo"]
+        validation = { folds = 2, repeats = 1 }
+        tables = [{ kind = "wins", pipelines = ["A", "B"] }]
+        plots = [{ kind = "wins" }]
+        [[pipelines]]
+        label = "A"
+        classifier = { name = "cart", max_depth = [1, 6], sweep = "max_depth" }
+        [[pipelines]]
+        label = "B"
+        sampler = "random-over"
+        classifier = { name = "cart", max_depth = [1, 6], sweep = "max_depth" }
+    "#;
+    let summary = Desk::with(&[("e.toml", text)]).run("e.toml").stdout.replace('\n', " ");
+    assert!(summary.contains("doing nothing (A, max_depth=6)"), "{summary}");
+}
+
+#[test]
+fn a_wide_latex_table_comes_in_parts_that_can_be_read() {
+    let depths = format!("max_depth = {:?}\nsweep = 'max_depth'", (1..=30).collect_vec());
+    let text = SWEPT.replace("k = [5, 1, 3]\nsweep = \"k\"", "") + &depths;
+    let desk = Desk::with(&[("e.toml", &text)]);
+    desk.run("e.toml --quick --out r");
+    let latex = desk.read("r/tables/scores-avacc.tex");
+    let headers = latex.lines().filter(|line| line.starts_with("Data set &")).collect_vec();
+    assert_eq!(headers.iter().map(|line| line.matches('&').count()).sum::<usize>(), 60);
+    assert!(headers.iter().all(|line| line.len() < 170), "{headers:?}");
+}

@@ -145,7 +145,15 @@ fn baseline(slice: Slice, place: usize) -> Option<usize> {
         pipeline.does_nothing() && pipeline.classifier.name == classifier.name
     };
     let is_same = |&own: &usize| own != place && slice.pipeline(own).classifier == *classifier;
-    alone().find(is_idle).or_else(|| alone().find(is_same))
+    let is_alike = |own: &usize| is_idle(own) && settings(slice, *own) == settings(slice, place);
+    alone().find(is_alike).or_else(|| alone().find(is_idle)).or_else(|| alone().find(is_same))
+}
+
+/// A classifier's parameters, bar those that deal with the imbalance.
+fn settings(slice: Slice, place: usize) -> records::Grid {
+    let mut grid = slice.pipeline(place).classifier.grid.clone();
+    grid.retain(|name, _| name != "class_weight" && name != "decision");
+    grid
 }
 
 /// The first of `order` that does something, with its baseline.
@@ -154,11 +162,12 @@ fn best_and_baseline(slice: Slice, order: impl Iterator<Item = usize>) -> Option
     doing.find_map(|place| Some([place, baseline(slice, place)?]))
 }
 
-/// `doing nothing`, with that pipeline's label if the lineup has several classifiers.
+/// `doing nothing`, with that pipeline's label if the lineup's classifiers or their settings differ.
 fn doing_nothing(slice: Slice, nothing: usize) -> String {
-    match slice.lineup.classifier {
-        Some(_) => "doing nothing".to_owned(),
-        None => format!("doing nothing ({})", slice.label(nothing)),
+    let is_uniform = slice.lineup.places().map(|place| settings(slice, place)).all_equal();
+    match slice.lineup.classifier.is_some() && is_uniform {
+        true => "doing nothing".to_owned(),
+        false => format!("doing nothing ({})", slice.label(nothing)),
     }
 }
 

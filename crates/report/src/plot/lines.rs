@@ -10,6 +10,9 @@ use plotters::style::Color;
 use records::Lineup;
 use stats::Estimate;
 
+/// On one line. More would run together.
+const MOST_MARKERS: usize = 16;
+
 pub struct Chart {
     pub name: String,
     pub shown: String,
@@ -118,7 +121,7 @@ impl Panel {
             for segment in points.windows(2) {
                 figure.line(segment, marker.colour, 1.3);
             }
-            for point in points {
+            for &point in points.iter().step_by(points.len().div_ceil(MOST_MARKERS).max(1)) {
                 marker.draw(figure, point, 2.8);
             }
         }

@@ -51,17 +51,13 @@ pub fn draw(selection: &Selection, slice: Slice) -> Figure {
     let chart = Chart {
         name: selection.file_stem(None, Some(slice.lineup), Some(slice.condition)),
         shown: format!(
-            "Scores on {}{}{} against {}",
+            "Scores on {}{}{} against {}, in even steps",
             datasets_phrase(experiment),
             with_classifier(slice.lineup),
             at_noise(experiment, slice.condition),
             parameters.iter().format(" and ")
         ),
-        keys: lines
-            .iter()
-            .enumerate()
-            .map(|(number, &label)| (Marker::nth(number), label.clone()))
-            .collect(),
+        keys: (0..).map(Marker::nth).zip(lines.iter().copied().cloned()).collect(),
         panels: iproduct!(parameters.iter().copied(), &selection.metrics).map(panel).collect(),
     };
     chart.draw(selection, slice.lineup)

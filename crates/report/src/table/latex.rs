@@ -9,21 +9,19 @@ use unicode_normalization::char::is_combining_mark;
 
 // TeX cannot measure a box of more than 5.7 m, so large tables come in parts and long labels wrap.
 const MOST_ROWS: usize = 50;
-const MOST_COLUMNS: usize = 20;
+/// Characters in a row. At this many, an article shrinks the text to about half its size.
+const MOST_WIDE: usize = 150;
 const MOST_UNWRAPPED: usize = 64;
 
 impl Sheet {
     pub fn latex(&self) -> String {
-        let parts = |length: usize, most: usize| {
-            (0..length.max(1)).step_by(most).map(move |start| start..length.min(start + most))
-        };
         let caption =
             [&self.caption].into_iter().chain(&self.notes).map(|text| escape(text)).join(" ");
         let key = self.name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let mut text = "% Needs \\usepackage{booktabs,adjustbox}.\n".to_owned();
         let all_rows = self.laid_out();
-        for columns in parts(self.columns.len(), MOST_COLUMNS) {
-            for rows in parts(all_rows.len(), MOST_ROWS) {
+        for columns in self.column_parts(&all_rows) {
+            for rows in even_parts(all_rows.len(), MOST_ROWS) {
                 let is_first = columns.start == 0 && rows.start == 0;
                 text += &if is_first {
                     format!(
@@ -39,6 +37,26 @@ impl Sheet {
             }
         }
         text
+    }
+
+    /// As many columns in each as fit beside the labels.
+    fn column_parts(&self, rows: &[Row]) -> Vec<Range<usize>> {
+        const GAP: usize = 2;
+        let width = |text: &str| text.chars().count().min(MOST_UNWRAPPED) + GAP;
+        let labels = rows.iter().map(|row| width(&row.label)).max().unwrap_or(0);
+        let mut parts = Vec::new();
+        let (mut start, mut used) = (0, labels);
+        for (column, heading) in self.columns.iter().enumerate() {
+            let cells = rows.iter().map(|row| width(&row.cells[column].shown()));
+            let needed = cells.fold(width(heading), usize::max);
+            if used + needed > MOST_WIDE && column > start {
+                parts.push(start..column);
+                (start, used) = (column, labels);
+            }
+            used += needed;
+        }
+        parts.push(start..self.columns.len());
+        parts
     }
 
     fn tabular(&self, rows: &[Row], columns: Range<usize>) -> String {
@@ -65,6 +83,11 @@ impl Sheet {
             "r".repeat(columns.len())
         )
     }
+}
+
+fn even_parts(length: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
+    let count = length.div_ceil(most).max(1);
+    (0..count).map(move |part| part * length / count..(part + 1) * length / count)
 }
 
 fn label(text: &str) -> String {

@@ -85,7 +85,7 @@ impl<'a> Board<'a> {
         ));
         if !self.view.fit_milliseconds.is_empty() {
             columns.push((times::MEAN_FIT.to_owned(), self.times()));
-            sheet.notes.push("Times are for one outer fold on one thread, as `skewbench time` measured them over all of its data sets.".to_owned());
+            sheet.notes.push("Times are for one outer fold on one thread, as a mean over all the data sets that were timed.".to_owned());
         }
         let row = |own: usize| {
             let cells = columns.iter().map(|(_, cells)| cells[own].clone());

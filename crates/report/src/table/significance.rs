@@ -18,7 +18,9 @@ pub fn friedman_note(comparison: &Comparison) -> String {
     let source = match distribution {
         NullDistribution::Exact => " The p-values are exact.",
         NullDistribution::Permutation => " The p-values come from random permutations.",
-        NullDistribution::TieCorrected => " The p-values come from χ², corrected for ties.",
+        NullDistribution::TieCorrected => {
+            " The p-values come from χ² after its correction for ties, which raises it."
+        }
         NullDistribution::Asymptotic => "",
     };
     format!(

@@ -51,14 +51,26 @@ fn sources(source: Source, folder: &Path) -> Result<Vec<Source>> {
             path.display()
         );
     }
-    let repeated = paths.iter().map(|path| stem(path)).duplicates().collect_vec();
-    let named = |path: PathBuf| {
-        let own = stem(&path);
-        let parent = path.parent().and_then(Path::file_name).filter(|_| repeated.contains(&own));
-        let name = parent.map(|parent| format!("{}-{own}", parent.display()));
-        Source { path, name, ..source.clone() }
+    let name = |path: &PathBuf| {
+        let namesakes = paths.iter().filter(|other| stem(other) == stem(path)).collect_vec();
+        let whole = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        let depths = 0..path.components().count();
+        let endings: [fn(&Path) -> String; 2] = [stem, whole];
+        let mut spellings = endings.into_iter().cartesian_product(depths);
+        let differ = |&(ending, depth): &(fn(&Path) -> String, usize)| {
+            namesakes.iter().map(|own| under_folders(own, depth, ending(own))).all_unique()
+        };
+        let (ending, depth) = spellings.find(differ).filter(|_| namesakes.len() > 1)?;
+        Some(under_folders(path, depth, ending(path)))
     };
-    Ok(paths.into_iter().map(named).collect())
+    let named = |path: &PathBuf| Source { path: path.clone(), name: name(path), ..source.clone() };
+    Ok(paths.iter().map(named).collect())
+}
+
+/// `name`, after those of the last `depth` folders above `path`.
+fn under_folders(path: &Path, depth: usize, name: String) -> String {
+    let folders = path.ancestors().skip(1).take(depth).filter_map(Path::file_name);
+    folders.fold(name, |name, folder| format!("{}-{name}", folder.display()))
 }
 
 /// In the order of their names, and from `folder` where they lie in it.

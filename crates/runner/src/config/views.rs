@@ -11,6 +11,8 @@ use serde::Serialize;
 /// Each gets a panel in a plot of curves, and a row and a column in a confusion matrix.
 const MOST_DRAWN_CLASSES: usize = 30;
 
+const MOST_INTERVALS: usize = 1000;
+
 pub struct Resolver<'a> {
     pub layers: &'a Layers,
     pub experiment: &'a Experiment,
@@ -77,6 +79,9 @@ impl Kind for PlotKind {
             Self::NoisyClasses if !extent.limits_noise => {
                 Some("at least one value of `classes` under [noise]")
             }
+            Self::Intervals if extent.datasets * extent.pipelines > MOST_INTERVALS => {
+                Some("at most 1,000 intervals, to fit a page; choose fewer `pipelines`")
+            }
             Self::Parameter if !extent.has_sweep => Some("a method with a `sweep`"),
             Self::Cost if !extent.has_costs || extent.most_classes > 2 => {
                 Some("two classes with `costs`")
@@ -104,7 +109,8 @@ impl Resolver<'_> {
         let tables = tables.unwrap_or_else(|| self.default_tables());
         let mut tables = self.checked(tables, &mut names, published::check_scope)?;
         let plots = plots.unwrap_or_else(|| self.default_plots());
-        let plots = self.checked(plots, &mut names, |_, _| Ok(()))?;
+        // Plots have a folder of their own.
+        let plots = self.checked(plots, &mut Vec::new(), |_, _| Ok(()))?;
         if let Some(overview) = tables.first().and_then(|main| self.overview(main, &names)) {
             tables.insert(0, overview);
         }
@@ -233,6 +239,7 @@ impl Resolver<'_> {
         let mut kept = Vec::new();
         for (number, mut view) in views.into_iter().enumerate() {
             let place = self.layers.place(K::KEY).inside(number);
+            self.spell_out_sweeps(&mut view);
             self.check_selection(&view, &place)?;
             self.choose_classifiers(&mut view);
             self.check_labels(&view, &place)?;
@@ -254,6 +261,19 @@ impl Resolver<'_> {
             }
         }
         Ok(kept)
+    }
+
+    /// The label of a pipeline with a `sweep` stands for all its values.
+    fn spell_out_sweeps<K>(&self, view: &mut View<K>) {
+        let pipelines = &self.experiment.pipelines;
+        let members = |label: &String| {
+            let is_member = |own: &&records::Pipeline| {
+                own.label == *label || own.sweep.as_ref().is_some_and(|sweep| sweep.of == *label)
+            };
+            let found = pipelines.iter().filter(is_member).map(|own| own.label.clone());
+            found.pad_using(1, |_| label.clone()).collect_vec()
+        };
+        view.pipelines = view.pipelines.iter().flat_map(members).collect();
     }
 
     /// What a view selects must be in the experiment.
