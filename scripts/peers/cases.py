@@ -207,6 +207,9 @@ MEDIUM = [
     "wine",
 ]
 LARGE = ["page-blocks", "thyroid"]
+# Of origins that no kernel was tuned on.
+UNSEEN = ["abalone9-18", "pima", "segment0", "shuttle-c0-vs-c4", "vowel0", "wisconsin"]
+SIZES = {"11 sets under 2,000 rows": MEDIUM, "2 sets over 5,000": LARGE, "6 unseen sets": UNSEEN}
 NESTED = [
     ("k-NN", "100x", "knn", "sklearn.neighbors:KNeighborsClassifier"),
     ("naive Bayes", "30x", "naive-bayes", "sklearn.naive_bayes:GaussianNB"),
@@ -227,7 +230,7 @@ CASES = [
     *(
         nested(f"{title}, {size}", goal, names, *methods)
         for title, goal, *methods in NESTED
-        for size, names in [("11 sets under 2,000 rows", MEDIUM), ("2 sets over 5,000", LARGE)]
+        for size, names in SIZES.items()
     ),
     *tree_fits("raw", ALL),
     *tree_fits("oversampled", suite(balanced=True)),

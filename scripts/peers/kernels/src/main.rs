@@ -58,8 +58,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         median_of(runs, || {
             entry.resample_in_units(&given, &data, &Default::default()).expect("valid input")
         })
-    } else if let Some(entry) =
-        classifiers::registry().iter().chain(ensembles::registry().iter()).find(|entry| entry.about.name == *method)
+    } else if let Some(entry) = classifiers::registry()
+        .iter()
+        .chain(ensembles::registry().iter())
+        .find(|entry| entry.about.name == *method)
     {
         let (settings, test) = (
             [entry.about.resolve(&given)?],
