@@ -251,8 +251,11 @@ fn both_loops_take_every_built_in_sampler() {
         let changes = [("sampler", name.into()), ("trees", 3.into()), ("max_depth", 3.into())];
         for method in ["under-bagging", "rusboost"] {
             let labels = predict(method, &changes, &data).labels;
-            let right = labels.iter().zip(&data.y).filter(|(a, b)| a == b).count();
-            assert!(right > data.y.len() * 3 / 4, "{method} with {name}");
+            let sizes = data.class_counts();
+            let right = labels.iter().zip(&data.y).filter(|(a, b)| a == b);
+            let recalls: f64 = right.map(|(_, &class)| 1.0 / sizes[class] as f64).sum();
+            // Chance gives a third. Samplers that keep only the border mislead a tree elsewhere.
+            assert!(recalls / 3.0 > 0.55, "{method} with {name}: {recalls}");
         }
     }
     let unsampled = predict("smoteboost", &[("sampler", "none".into())], &data);

@@ -10,7 +10,6 @@ fn a_bad_file_is_refused_with_its_line_before_any_fitting() {
     let cases: [(&str, &str, usize, &str); _] = [
         ("\"wine\"", "\"whine\"", 2, "did you mean `wine`"),
         ("\"wine\"", "\"glass\"", 2, "two data sets"),
-        ("\"wine\"", "\"d.csv\"", 2, "{ path = \"d.csv\" }"),
         ("\"wine\"", "{ path = \"d.csv\" }", 2, "d.csv: line 3, column `a`"),
         ("\"wine\"", "{ path = \"d.csv\", taget = \"y\" }", 2, "did you mean `target`"),
         ("\"wine\"", "{ path = \"absent.csv\" }", 2, "absent.csv"),

@@ -353,7 +353,7 @@ fn a_format_1_folder_is_replaced_by_its_own_experiment() {
     let desk = Desk::with(&[("sample.toml", sample), ("results/sample/notes.txt", "mine")]);
     desk.place("results/sample", &format_1("run"));
     gzip(&desk, "results/sample/folds.csv");
-    desk.run("verify results/sample --sample 1");
+    desk.run("verify results/sample --dataset wine");
     desk.run("sample.toml");
     desk.run("sample.toml --out fresh");
     desk.write("fresh/notes.txt", "mine");

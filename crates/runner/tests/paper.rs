@@ -77,8 +77,8 @@ fn a_plot_comes_as_pdf_and_can_leave_out_its_caption() {
     let plots = "[[plots]]\nkind = 'parameter'\n[[plots]]\nkind = 'parameter'\nname = 'bare'\ncaption = false\n";
     let desk = Desk::with(&[("e.toml", &format!("{SWEPT}{plots}"))]);
     desk.run("e.toml");
-    assert!(desk.read("results/e/plots/parameter.svg").contains("cross-validation"));
-    assert!(!desk.read("results/e/plots/bare.svg").contains("cross-validation"));
+    assert!(desk.read("results/e/plots/parameter.svg").contains("Scores on"));
+    assert!(!desk.read("results/e/plots/bare.svg").contains("Scores on"));
     let height = |name: &str| -> f64 {
         let bytes = std::fs::read(desk.path(&format!("results/e/plots/{name}.pdf"))).unwrap();
         let text = String::from_utf8_lossy(&bytes);

@@ -244,7 +244,7 @@ mod tests {
     fn editing_a_method_changes_its_key_and_its_users_only() {
         assert_eq!(
             affected_by(&[("smote.rs", add_code)]),
-            ["smote", "smote-enn", "smote-ipf", "smote-tomek"]
+            ["smote", "smote-enn", "smote-ipf", "smote-nc", "smote-tomek"]
         );
     }
 
