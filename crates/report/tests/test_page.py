@@ -58,11 +58,12 @@ def test_a_page_fits_a_desktop_and_a_phone(visit, path):
 
 def test_the_answer_comes_first_and_the_details_unfold(visit):
     page = visit(RESULTS / "table4/index.html", PHONE)
-    answer = page.locator(".finding")
-    box = answer.bounding_box()
-    assert box["y"] + box["height"] < PHONE[1]
+    verdict, answer = page.locator(".claim"), page.locator(".finding")
+    box = verdict.bounding_box()
+    assert box["y"] + box["height"] < PHONE[1] and "Verdict" in verdict.inner_text()
     assert all(words in answer.inner_text() for words in ["rank", "significant", "doing nothing"])
     assert page.locator("h2").all_inner_texts() == [
+        "Findings",
         "Ranks",
         "Tables",
         "Recall by class",
