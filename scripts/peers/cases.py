@@ -99,7 +99,11 @@ def imblearn(path: str, sets: Sets, runs: int = 3, **params: Any) -> Sides:
                 kind=f"imblearn.{path}",
             )
         }
-    return {"imbalanced-learn": partial(sides.resampler, f"imblearn.{path}", sets, runs, **params)}
+    side = partial(sides.resampler, f"imblearn.{path}", sets, runs, **params)
+    # On small sets, which are those that run several times, its threads cost more than they save.
+    if "n_jobs" in params and runs > 1:
+        return {"imbalanced-learn": side, "imbalanced-learn on one thread": partial(side, n_jobs=1)}
+    return {"imbalanced-learn": side}
 
 
 def variant(kind: str, sets: Sets, runs: int = 2) -> Sides:

@@ -28,27 +28,29 @@ class Work(NamedTuple):
     sets: Sets
     goal: str
     peer_runs: int
+    # On small sets a peer's workers cost more than they save.
+    peer_jobs: int
     # In place of the default number of members, with which a peer could take minutes.
     members: int | None = None
 
 
 WORK = {
-    "KEEL": Work(suite(KEEL), "20x", 2),
-    "100,000 x 20, 10 members": Work(blobs(100_000, 20), "5x", 1, members=10),
+    "KEEL": Work(suite(KEEL), "20x", 2, 1),
+    "100,000 x 20, 10 members": Work(blobs(100_000, 20), "5x", 1, CORES, members=10),
 }
 
 
-def peer(method: str, title: str) -> Times:
+def peer(method: str, title: str, jobs: int) -> Times:
     work = WORK[title]
     model = make(PEERS[method], 0)
-    wanted = {"n_jobs": CORES, "n_estimators": work.members}
+    wanted = {"n_jobs": jobs, "n_estimators": work.members}
     known = model.get_params()
     model.set_params(**{key: value for key, value in wanted.items() if value and key in known})
     return sides.python(model.fit, work.sets, work.peer_runs)
 
 
-def peer_in_its_environment(method: str, title: str) -> Times:
-    command = [os.environ["IMBENS_PYTHON"], __file__, method, title]
+def peer_in_its_environment(method: str, title: str, jobs: int) -> Times:
+    command = [os.environ["IMBENS_PYTHON"], __file__, method, title, str(jobs)]
     times: Times = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return times
 
@@ -72,7 +74,7 @@ def case(method: str, title: str) -> Case:
     }
     path = PEERS[method]
     side = peer_in_its_environment if needs_imbens(path) else peer
-    peers: Sides = {LIBRARIES[path.split(".")[0]]: partial(side, method, title)}
+    peers: Sides = {LIBRARIES[path.split(".")[0]]: partial(side, method, title, work.peer_jobs)}
     return Case(f"Ensemble {method}, {title}", work.goal, ours, peers)
 
 
@@ -80,4 +82,4 @@ CASES = [case(method, title) for title in WORK for method in PEERS]
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    print(json.dumps(peer(sys.argv[1], sys.argv[2])))
+    print(json.dumps(peer(sys.argv[1], sys.argv[2], int(sys.argv[3]))))

@@ -22,8 +22,13 @@ struct Correction {
     change: Vec<f64>,
 }
 
-/// The minimum of a function of `size` numbers, starting from zero.
-pub(crate) fn minimise(size: usize, objective: impl Fn(&[f64]) -> Evaluation) -> Vec<f64> {
+/// The minimum of a function of `size` numbers, starting from zero. `divide` divides a gradient
+/// by a guess at the curvature, whose scale need not be right.
+pub(crate) fn minimise(
+    size: usize,
+    objective: impl Fn(&[f64]) -> Evaluation,
+    divide: impl Fn(&mut [f64]),
+) -> Vec<f64> {
     let mut point = vec![0.0; size];
     let mut here = objective(&point);
     // The newest first.
@@ -35,7 +40,7 @@ pub(crate) fn minimise(size: usize, objective: impl Fn(&[f64]) -> Evaluation) ->
         if here.gradient.iter().all(|slope| slope.abs() < TOLERANCE) {
             break;
         }
-        let uphill = times_inverse_hessian(here.gradient.clone(), &history);
+        let uphill = times_inverse_hessian(here.gradient.clone(), &history, &divide);
         let attempt = |halvings: u32| {
             let length = 1.0 / f64::from(1 << halvings);
             let mut next = point.clone();
@@ -68,15 +73,22 @@ fn halvings_to_go(gradient: &[f64]) -> usize {
 }
 
 /// The two-loop recursion.
-fn times_inverse_hessian(mut vector: Vec<f64>, history: &VecDeque<Correction>) -> Vec<f64> {
+fn times_inverse_hessian(
+    mut vector: Vec<f64>,
+    history: &VecDeque<Correction>,
+    divide: impl Fn(&mut [f64]),
+) -> Vec<f64> {
     let mut shares = Vec::new();
     for Correction { step, change } in history {
         let share = dot(step, &vector) / dot(step, change);
         add_scaled(&mut vector, -share, change);
         shares.push(share);
     }
+    divide(&mut vector);
     if let Some(Correction { step, change }) = history.front() {
-        let scale = dot(step, change) / dot(change, change);
+        let mut divided = change.clone();
+        divide(&mut divided);
+        let scale = dot(step, change) / dot(change, &divided);
         for value in &mut vector {
             *value *= scale;
         }

@@ -1,8 +1,11 @@
+mod curvature;
+
 use crate::lbfgs::{Evaluation, add_scaled, minimise};
 use crate::saved::{self, Json, Loadable, Shape, require};
 use crate::{Classifier, Fit, Model, Prediction};
 use base::params::{Bounds, Reference};
 use base::{Matrix, Result, math};
+use curvature::Curvature;
 use neighbors::dot;
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +31,7 @@ impl Classifier for Logistic {
     fn fit(&self, fit: Fit) -> Result<impl Model> {
         let x = &fit.data.x;
         let present = fit.present_classes();
-        // scikit-learn fits one vector for two classes. A softmax's two halves of it pay half as much.
-        let strength = if present.len() == 2 { 2.0 } else { 1.0 } / (self.c * x.rows() as f64);
+        let strength = 1.0 / (self.c * x.rows() as f64);
         // Even curvature makes the descent quick. The penalty is rescaled to match, so the optimum stays.
         let means = x.mean(&x.all_rows());
         let variances = x.variance(&x.all_rows(), &means);
@@ -42,10 +44,15 @@ impl Classifier for Logistic {
             inputs: Inputs::new(x, &standardiser),
             truth: fit.data.y.iter().map(rank).collect(),
             penalties,
+            fixed_classes: usize::from(present.len() == 2),
             fit,
         };
-        let size = present.len() * (x.columns() + 1);
-        let weights = minimise(size, |weights| loss(&problem, weights));
+        let curvature = Curvature::of(&problem);
+        let divide = |slopes: &mut [f64]| curvature.iter().for_each(|own| own.divide(slopes));
+        let width = x.columns() + 1;
+        let mut weights = vec![0.0; problem.fixed_classes * width];
+        let free = present.len() * width - weights.len();
+        weights.extend(minimise(free, |weights| loss(&problem, weights), divide));
         Ok(LogisticModel { standardiser, weights, present, classes: fit.data.classes })
     }
 
@@ -160,21 +167,25 @@ struct Problem<'a> {
     truth: Vec<usize>,
     /// Per input.
     penalties: Vec<f64>,
+    /// How many of the first classes keep weights of zero: as in scikit-learn, one of two.
+    fixed_classes: usize,
 }
 
 /// The mean cross-entropy with the penalty.
 #[base::vectorise]
 fn loss(problem: &Problem, weights: &[f64]) -> Evaluation {
-    let Problem { fit, inputs, truth, penalties } = problem;
+    let Problem { fit, inputs, truth, penalties, fixed_classes } = problem;
     let penalised = weights.iter().zip(penalties.iter().cycle());
     let mut gradient: Vec<f64> = penalised.map(|(weight, penalty)| weight * penalty).collect();
     let mut value = dot(&gradient, weights) / 2.0;
-    let mut scores = vec![0.0; weights.len() / penalties.len()];
+    let mut scores = vec![0.0; fixed_classes + weights.len() / penalties.len()];
     inputs.visit(
         truth.len(),
         #[inline(always)]
         |row, input| {
-            for (score, weights) in scores.iter_mut().zip(weights.chunks_exact(input.len())) {
+            let (fixed, free) = scores.split_at_mut(*fixed_classes);
+            fixed.fill(0.0);
+            for (score, weights) in free.iter_mut().zip(weights.chunks_exact(input.len())) {
                 *score = dot(input, weights);
             }
             let best = math::argmax(&scores);
@@ -183,7 +194,9 @@ fn loss(problem: &Problem, weights: &[f64]) -> Evaluation {
             math::softmax(&mut scores);
             value += share * (shortfall - libm::log(scores[best]));
             scores[truth[row]] -= 1.0;
-            for (error, slopes) in scores.iter().zip(gradient.chunks_exact_mut(input.len())) {
+            for (error, slopes) in
+                scores[*fixed_classes..].iter().zip(gradient.chunks_exact_mut(input.len()))
+            {
                 add_scaled(slopes, share * error, input);
             }
         },
