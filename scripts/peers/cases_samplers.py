@@ -53,11 +53,10 @@ def large_against_imblearn(pair: Pair) -> Case:
     return against_imblearn(pair, f"{rows:,} x 20", "4x", blobs(rows, 20), 1)
 
 
-def against_smote_variants(size: str, goal: str, sets: Sets, runs: int) -> Iterator[Case]:
-    for name, kind in VARIANTS.items():
-        peer = partial(sides.resampler, "sides:smote_variant", sets, runs, name=kind)
-        ours = our_sampler(name, sets, runs)
-        yield Case(f"Sampler {name}, {size}", goal, ours, {"smote-variants": peer})
+def against_smote_variants(name: str, size: str, goal: str, sets: Sets, runs: int) -> Case:
+    peer = partial(sides.resampler, "sides:smote_variant", sets, runs, name=VARIANTS[name])
+    ours = our_sampler(name, sets, runs)
+    return Case(f"Sampler {name}, {size}", goal, ours, {"smote-variants": peer})
 
 
 def smote_nc_on_keel(path: str) -> Times:
@@ -87,10 +86,11 @@ def smote_nc(size: str, goal: str, side: Any) -> Case:
 
 CASES = [
     *(against_imblearn(pair, "KEEL", "10x", keel_sets, 3) for pair in PAIRS),
-    *against_smote_variants("KEEL", "10x", keel_sets, 3),
+    *(against_smote_variants(name, "KEEL", "10x", keel_sets, 3) for name in VARIANTS),
     smote_nc("KEEL", "10x", smote_nc_on_keel),
     *map(large_against_imblearn, PAIRS),
-    *against_smote_variants("100,000 x 20", "4x", LARGE, 1),
+    # At this size the peer's ProWSyn asks for over a terabyte.
+    against_smote_variants("polynom-fit", "100,000 x 20", "4x", LARGE, 1),
     smote_nc(
         "100,000 x 20",
         "4x",
