@@ -7,7 +7,7 @@ use data::{Dataset, Source};
 use itertools::Itertools;
 
 /// The work of all outer folds that takes about a minute on two cores, in [`work_of_one_fold`]'s units.
-const MINUTE: f64 = 2e7;
+const MINUTE: f64 = 1.5e8;
 const USUAL_FOLDS: usize = 5;
 const FEWEST_FOLDS: usize = 3;
 const MOST_REPEATS: usize = 5;
