@@ -87,22 +87,19 @@ def our_sampler(name: str, sets: Sets, runs: int, **params: Any) -> Sides:
     return {"rust": partial(sides.rust, name, sets, runs, **params), "python": through_python}
 
 
+def with_either_threads(name: str, side: Callable[..., Times]) -> Sides:
+    """On small sets a peer's threads can cost more than they save."""
+    return {name: partial(side, n_jobs=CORES), f"{name} on one thread": partial(side, n_jobs=1)}
+
+
 def imblearn(path: str, sets: Sets, runs: int = 3, **params: Any) -> Sides:
-    if path.startswith("combine"):
-        return {
-            "imbalanced-learn": partial(
-                sides.resampler,
-                "sides:smote_then",
-                sets,
-                runs,
-                k_neighbors="k",
-                kind=f"imblearn.{path}",
-            )
-        }
-    side = partial(sides.resampler, f"imblearn.{path}", sets, runs, **params)
-    # On small sets, which are those that run several times, its threads cost more than they save.
+    path = f"imblearn.{path}"
+    if "combine" in path:
+        path, params = "sides:smote_then", {"k_neighbors": "k", "kind": path, "n_jobs": CORES}
+    side = partial(sides.resampler, path, sets, runs, **params)
+    # Only small sets run several times.
     if "n_jobs" in params and runs > 1:
-        return {"imbalanced-learn": side, "imbalanced-learn on one thread": partial(side, n_jobs=1)}
+        return with_either_threads("imbalanced-learn", side)
     return {"imbalanced-learn": side}
 
 
@@ -153,7 +150,7 @@ def tree_fits(kind: str, sets: Sets) -> list[Case]:
         9,
     )
     carts: Sides = {
-        name: partial(sides.rust, name, sets, 2) for name in ["linfa-trees", "smartcore"]
+        name: partial(sides.rust, name, sets, 3) for name in ["linfa-trees", "smartcore"]
     }
     carts["scikit-learn"] = partial(scikit_learn, "tree:DecisionTreeClassifier", sets, 3)
     return [
@@ -183,12 +180,10 @@ def classifier(
     title: str, goal: str, sets: Sets, rows: int, ours: dict[str, Any], path: str, **params: Any
 ) -> Case:
     own: Sides = {"rust": partial(sides.rust, sets=sets, runs=3, test_rows=rows, **ours)}
-    return Case(
-        title,
-        goal,
-        own,
-        {"scikit-learn": partial(scikit_learn, path, sets, 2, predict=rows > 0, **params)},
-    )
+    side = partial(scikit_learn, path, sets, 3, predict=rows > 0, **params)
+    if "n_jobs" in params:
+        return Case(title, goal, own, with_either_threads("scikit-learn", side))
+    return Case(title, goal, own, {"scikit-learn": side})
 
 
 # smote-variants fails where two classes are equally large, which rules out many sets.

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import sides
-from cases import Case, Sides, blobs, suite
+from cases import Case, Sides, blobs, suite, with_either_threads
 from common import Floats, Labels
 from peer_ensembles import KEEL, PEERS, make, needs_imbens
 from sides import CORES, Sets, Times
@@ -28,29 +28,27 @@ class Work(NamedTuple):
     sets: Sets
     goal: str
     peer_runs: int
-    # On small sets a peer's workers cost more than they save.
-    peer_jobs: int
     # In place of the default number of members, with which a peer could take minutes.
     members: int | None = None
 
 
 WORK = {
-    "KEEL": Work(suite(KEEL), "20x", 2, 1),
-    "100,000 x 20, 10 members": Work(blobs(100_000, 20), "5x", 1, CORES, members=10),
+    "KEEL": Work(suite(KEEL), "20x", 2),
+    "100,000 x 20, 10 members": Work(blobs(100_000, 20), "5x", 1, members=10),
 }
 
 
-def peer(method: str, title: str, jobs: int) -> Times:
+def peer(method: str, title: str, n_jobs: int) -> Times:
     work = WORK[title]
     model = make(PEERS[method], 0)
-    wanted = {"n_jobs": jobs, "n_estimators": work.members}
+    wanted = {"n_jobs": n_jobs, "n_estimators": work.members}
     known = model.get_params()
     model.set_params(**{key: value for key, value in wanted.items() if value and key in known})
     return sides.python(model.fit, work.sets, work.peer_runs)
 
 
-def peer_in_its_environment(method: str, title: str, jobs: int) -> Times:
-    command = [os.environ["IMBENS_PYTHON"], __file__, method, title, str(jobs)]
+def peer_in_its_environment(method: str, title: str, n_jobs: int) -> Times:
+    command = [os.environ["IMBENS_PYTHON"], __file__, method, title, str(n_jobs)]
     times: Times = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return times
 
@@ -74,7 +72,10 @@ def case(method: str, title: str) -> Case:
     }
     path = PEERS[method]
     side = peer_in_its_environment if needs_imbens(path) else peer
-    peers: Sides = {LIBRARIES[path.split(".")[0]]: partial(side, method, title, work.peer_jobs)}
+    library, run = LIBRARIES[path.split(".")[0]], partial(side, method, title)
+    peers: Sides = {library: partial(run, n_jobs=CORES)}
+    if work.peer_runs > 1:
+        peers = with_either_threads(library, run)
     return Case(f"Ensemble {method}, {title}", work.goal, ours, peers)
 
 

@@ -25,17 +25,26 @@ RUNS = 3
 BY_CPU = os.environ.get("CLOCK") == "cpu"
 
 
-def cpu_seconds() -> float:
-    """Of this process and of those that it has started, ended or not."""
-    import psutil
+class CpuClock:
+    """Seconds of this process and of those that it has started, ended or not."""
 
-    ended = resource.getrusage(resource.RUSAGE_CHILDREN)
-    workers = (child.cpu_times() for child in psutil.Process().children(recursive=True))
-    running = sum(times.user + times.system for times in workers)
-    return float(time.process_time() + ended.ru_utime + ended.ru_stime + running)
+    def __init__(self) -> None:
+        # Finding the workers takes as long as some of the work does, so it is not counted.
+        self.own_cost = 0.0
+
+    def __call__(self) -> float:
+        now = time.process_time()
+        import psutil
+
+        ended = resource.getrusage(resource.RUSAGE_CHILDREN)
+        workers = (child.cpu_times() for child in psutil.Process().children(recursive=True))
+        running = sum(times.user + times.system for times in workers)
+        seconds = now - self.own_cost + ended.ru_utime + ended.ru_stime + running
+        self.own_cost += time.process_time() - now
+        return float(seconds)
 
 
-clock = cpu_seconds if BY_CPU else time.perf_counter
+clock: Callable[[], float] = CpuClock() if BY_CPU else time.perf_counter
 
 
 def median_of(runs: int, work: Callable[[], object]) -> float:
@@ -116,10 +125,10 @@ def smote_variant(name: str, **params: Any) -> Any:
     return SimpleNamespace(fit_resample=smote_variants.MulticlassOversampling(name, params).sample)
 
 
-def smote_then(kind: str, k_neighbors: int) -> Any:
+def smote_then(kind: str, k_neighbors: int, n_jobs: int) -> Any:
     from imblearn.over_sampling import SMOTE
 
-    return pkgutil.resolve_name(kind)(smote=SMOTE(k_neighbors=k_neighbors), n_jobs=CORES)
+    return pkgutil.resolve_name(kind)(smote=SMOTE(k_neighbors=k_neighbors), n_jobs=n_jobs)
 
 
 def r_fits(sets: Sets) -> Times:
