@@ -3,7 +3,7 @@
 use super::options::RunOptions;
 use super::session::Session;
 use super::signals;
-use crate::config::{Document, Scaling};
+use crate::config::{Document, Scaling, Single};
 use crate::gauge::with_progress;
 use crate::{Registry, engine, note};
 use base::files::{self, PendingFile};
@@ -152,6 +152,7 @@ fn fit_all_rows(plan: &engine::Plan, pipeline: usize) -> Result<Tuned> {
     engine::most_fits_at_once(plan, 1)?;
     let dataset = &plan.datasets[0];
     let rows = dataset.values.all_rows();
-    let training = Training::new(dataset, &rows, plan.seed(0).child("model", 0));
+    let seed = Single::model_seed(plan.experiment.root_seed(), dataset);
+    let training = Training::new(dataset, &rows, seed);
     plan.set_of(pipeline).fit(&training, &[plan.member(pipeline)]).remove(0)
 }

@@ -39,9 +39,13 @@ impl Single {
         let resampled_rows = search.most_resampled_rows(&dataset.class_counts());
         let bytes = footprint::fit(rows.len(), dataset.encoded_width(), resampled_rows);
         memory::require(bytes, "fitting the pipeline", dataset.memory_cure())?;
-        let seed = seed.child(&dataset.identity(), 0).child("model", 0);
-        let training = Training::new(&dataset, &rows, seed);
+        let training = Training::new(&dataset, &rows, Self::model_seed(seed, &dataset));
         let tuned = PipelineSet::new(vec![search]).fit(&training, &[0]).remove(0)?;
         Ok((tuned, dataset))
+    }
+
+    /// `skewbench fit` takes it too, so that both give the same model.
+    pub(crate) fn model_seed(root: Seed, dataset: &Dataset) -> Seed {
+        root.child(&dataset.identity(), 0).child("model", 0)
     }
 }
