@@ -42,7 +42,7 @@ pub struct Claim {
 pub enum ClaimKind {
     /// A better mean than the rivals have together.
     Beats,
-    /// A mean within one point of that.
+    /// A mean that is clearly within one point of that.
     Similar,
     /// A better mean than each rival.
     Best,

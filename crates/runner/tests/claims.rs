@@ -15,6 +15,7 @@ noise.levels = [0.0, 0.2, 0.4]
 pipelines = [
   { label = "few", classifier = { name = "knn", k = 5 } },
   { label = "twin", classifier = { name = "knn", k = 5 } },
+  { label = "near", classifier = { name = "knn", k = 6 }, ranked = false },
   { label = "many", classifier = { name = "knn", k = 200 } },
 ]
 "#;
@@ -48,6 +49,8 @@ fn each_kind_finds_what_is_true_and_nothing_that_chance_gives() {
         ("kind = 'wins-most'; of = ['many']", DoesNotHold),
         ("kind = 'similar'; of = ['few']; against = ['twin']", Holds),
         ("kind = 'similar'; of = ['few']; against = ['many']", DoesNotHold),
+        // The means are within a point, but not the interval.
+        ("kind = 'similar'; of = ['few']; against = ['near']", NotShown),
         ("kind = 'peaks'; of = ['few', 'twin']", Holds),
         // Half of the peaks, as chance gives for one of two.
         ("kind = 'peaks'; of = ['few']; against = ['twin']", NotShown),

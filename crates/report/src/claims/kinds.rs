@@ -75,12 +75,13 @@ fn difference(sample: &Sample) -> Option<String> {
     Some(format!("For {own}, minus {}: {}", name(&sample.rivals, "others"), sample.lead()?))
 }
 
+/// A wide interval shows neither a difference nor its absence.
 fn similar(sample: &Sample) -> Option<Test> {
     let estimate = sample.lead()?.estimate;
     let excess = estimate.mean.abs() - Comparison::ROPE;
     Some(Test {
         evidence: difference(sample)?,
-        is_found: excess <= 0.0,
+        is_found: excess + estimate.margin <= 0.0,
         p_against: if excess > estimate.margin { estimate.p } else { 1.0 },
         lead: -excess,
     })
@@ -160,8 +161,7 @@ fn wins_most(sample: &Sample) -> Option<Test> {
         let mut gains = Vec::new();
         for (&slice, rival) in iproduct!(&sample.slices, &sample.rivals) {
             let pair = [sample.place(slice, &sample.claimants[0])?, sample.place(slice, rival)?];
-            let clear = slice.paired_t(dataset, pair).filter(|gap| gap.p < ALPHA);
-            gains.extend(clear.map(|gap| slice.merit(gap.mean).signum()));
+            gains.extend(slice.significant_lead(dataset, pair).map(f64::signum));
         }
         wins += gains.iter().filter(|&&gain| gain > 0.0).count();
         losses += gains.iter().filter(|&&gain| gain < 0.0).count();

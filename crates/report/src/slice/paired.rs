@@ -42,7 +42,13 @@ impl Slice<'_> {
         Some(estimate.with_least_variance(chance.variance, chance.step))
     }
 
-    /// The same difference on each fold that has it, for a test that takes every repeat as a new
+    /// How much better the first pipeline is, if the difference is significant.
+    pub fn significant_lead(&self, dataset: usize, pair: [usize; 2]) -> Option<f64> {
+        let gap = self.paired_t(dataset, pair).filter(|gap| gap.p < stats::ALPHA)?;
+        Some(self.merit(gap.mean))
+    }
+
+    /// Their difference on each fold that has it, for a test that takes every repeat as a new
     /// split. So it has only as many repeats as the design is worth, and a hold-out has none.
     pub fn fold_differences(&self, dataset: usize, pair: [usize; 2]) -> Option<Vec<Vec<f64>>> {
         let mut repeats = self.repeats(dataset, &self.differences(dataset, pair)?);

@@ -4,7 +4,6 @@ use super::{Cell, Row, Sheet};
 use crate::selection::Selection;
 use crate::slice::Slice;
 use itertools::Itertools;
-use stats::ALPHA;
 
 pub fn sheet(selection: &Selection, slice: Slice) -> Sheet {
     let reference = selection.reference(slice.lineup);
@@ -19,10 +18,7 @@ pub fn sheet(selection: &Selection, slice: Slice) -> Sheet {
             let ranks = stats::ranks(&merits?);
             Some(ranks[1] - ranks[0])
         };
-        let by_test = |&dataset: &usize| {
-            let clear = slice.paired_t(dataset, pair).filter(|gap| gap.p < ALPHA);
-            clear.map_or(0.0, |gap| slice.merit(gap.mean))
-        };
+        let by_test = |&dataset: &usize| slice.significant_lead(dataset, pair).unwrap_or(0.0);
         let tallies =
             [tally(datasets.iter().filter_map(by_mean)), tally(datasets.iter().map(by_test))];
         Row::new(format!("vs. {}", slice.label(rival)), tallies.concat())
