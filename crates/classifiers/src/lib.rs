@@ -63,10 +63,11 @@ mod options;
 mod prediction;
 pub mod saved;
 mod shared;
+mod threads;
 pub mod tree;
 
 pub use base::params::{self, Bounds, Reference};
-pub use base::{Error, Labelled, Matrix, Result, Rng, Seed};
+pub use base::{Error, Gaps, Labelled, Matrix, Result, Rng, Seed};
 pub use base::{choice, math, parameters, progress, refuse};
 pub use classifier::{Classifier, Fit, Model};
 pub use entry::ClassifierEntry;

@@ -17,19 +17,18 @@ mod quantiles;
 mod split;
 mod sums;
 mod table;
-mod threads;
 mod two_valued;
 
 use crate::saved::{self, Json, Shape};
+use crate::threads::Threads;
 use crate::{Classifier, Fit, Model};
 use base::params::{Bounds, Reference};
 use base::progress::Task;
-use base::{Result, math, memory};
+use base::{Gaps, Result, math, memory};
 use grow::Grower;
 use loss::{Loss, Scores};
 use model::{Booster, Tree};
 use table::Table;
-use threads::Threads;
 
 base::parameters! {
     /// Gradient-boosted trees on binned columns, as scikit-learn's histogram booster without early
@@ -52,6 +51,7 @@ impl Classifier for BoostedTrees {
     const NAME: &'static str = "boosted-trees";
     const TITLE: &'static str = "Boosted trees";
     const HAS_MARGINS: bool = true;
+    const GAPS: Gaps = Gaps::Flag;
     const REFERENCE: Option<Reference> = Some(Reference::article(
         "J. Friedman",
         "Greedy Function Approximation: A Gradient Boosting Machine",

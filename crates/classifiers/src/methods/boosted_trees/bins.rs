@@ -2,9 +2,9 @@
 
 use super::edges::{Edges, MOST_BINS};
 use super::quantiles::{self, sort};
-use super::threads::Threads;
 use super::two_valued;
 use crate::Fit;
+use crate::threads::Threads;
 use base::math;
 use base::progress::Task;
 

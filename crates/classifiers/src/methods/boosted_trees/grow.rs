@@ -9,7 +9,7 @@ use super::partition::Partition;
 use super::split::{Criterion, Node, Search, Split};
 use super::sums::{self, Scale, Sum};
 use super::table::Table;
-use super::threads::Threads;
+use crate::threads::Threads;
 use base::progress;
 use std::ops::Add;
 

@@ -4,7 +4,7 @@ use super::band::{Band, LANES};
 use super::prefetch::Prefetcher;
 use super::sums::{Derivatives, Scale, Sum};
 use super::table::{PACK, PANEL, RowBins};
-use super::threads::Threads;
+use crate::threads::Threads;
 
 pub type Line = [Sum; LANES];
 

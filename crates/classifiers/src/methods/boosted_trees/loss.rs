@@ -1,9 +1,10 @@
 //! The log-loss and its derivatives. Two classes have one output, the log-odds of the second, and
 //! more have an output each.
 
-use super::sums::{Derivatives, ROUNDER};
+use super::sums::Derivatives;
 use super::table::Part;
 use crate::Fit;
+use base::math::exp;
 
 /// Rows whose exponentials are kept at a time.
 const BLOCK_ROWS: usize = 256;
@@ -141,30 +142,4 @@ fn multinomial(part: &mut Scores) {
             }
         }
     }
-}
-
-/// `e^x` in double precision and without branches, so that loops vectorise. Past ±70, where a
-/// probability no longer shows in any sum, it stays level.
-#[inline(always)]
-fn exp(x: f64) -> f64 {
-    /// What `LN_2` lacks of the logarithm.
-    const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
-    const TAYLOR: [f64; 14] = {
-        let mut coefficients = [1.0; 14];
-        let mut power = 1;
-        while power < coefficients.len() {
-            coefficients[power] = coefficients[power - 1] / power as f64;
-            power += 1;
-        }
-        coefficients
-    };
-    let x = x.clamp(-70.0, 70.0);
-    let shifted = x.mul_add(std::f64::consts::LOG2_E, ROUNDER);
-    let halvings = ROUNDER - shifted;
-    let rest = halvings.mul_add(LN_2_REST, halvings.mul_add(std::f64::consts::LN_2, x));
-    let mut series = 0.0_f64;
-    for coefficient in TAYLOR.into_iter().rev() {
-        series = series.mul_add(rest, coefficient);
-    }
-    series * f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
 }

@@ -3,8 +3,8 @@
 use super::band::Cut;
 use super::edges::{Edges, MOST_AT_ONCE};
 use super::loss;
-use super::threads::Threads;
 use crate::saved::{self, Json, Loadable, Shape, require};
+use crate::threads::Threads;
 use crate::{Model, Prediction};
 use base::progress::Task;
 use base::{Matrix, Result};

@@ -1,10 +1,8 @@
 //! Sums of gradients in fixed point, which are exact in any order.
 
+use base::math::ROUNDER;
 use std::ops::{Add, AddAssign, Sub};
 
-/// Adding this to a number below 2⁵¹ in size rounds it to an integer, and leaves that in the low
-/// bits. Unlike a cast, it vectorises on every CPU.
-pub const ROUNDER: f64 = (3_u64 << 51) as f64;
 const MOST_BITS: u32 = 51;
 
 #[inline(always)]

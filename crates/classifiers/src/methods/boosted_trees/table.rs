@@ -3,7 +3,7 @@
 use super::band::{Band, LANES};
 use super::bins::Column;
 use super::edges::MOST_AT_ONCE;
-use super::threads::Threads;
+use crate::threads::Threads;
 use base::Matrix;
 use base::progress::Task;
 use std::ops::Range;

@@ -2,7 +2,7 @@
 
 use super::bins::{COLUMNS_AT_ONCE, Column};
 use super::edges::Edges;
-use super::threads::Threads;
+use crate::threads::Threads;
 use base::Matrix;
 use base::progress::Task;
 

@@ -1,15 +1,17 @@
 //! The loss's curvature as the inputs' correlations give it, so that the descent need not learn it
 //! step by step. One-hot columns, which sum to one, would take it dozens of steps.
 
-use super::Problem;
+use super::block::{self, Block, Lanes, ROWS};
+use super::{Problem, loss};
 use crate::lbfgs::add_scaled;
 use base::{Matrix, progress};
 use neighbors::dot;
+use std::ops::Range;
 
 /// With more, it costs more than the steps that it saves.
 const MOST_INPUTS: usize = 256;
-/// Rows whose products are summed together.
-const BLOCK: usize = 4;
+/// So many rows for each input show the correlations well enough.
+const ROWS_PER_INPUT: usize = 32;
 /// The most that a row's loss can bend.
 const BEND: f64 = 0.25;
 /// Outweighs rounding errors where the penalty is too weak to.
@@ -19,18 +21,17 @@ const FLOOR: f64 = 1e-9;
 pub struct Curvature(Matrix);
 
 impl Curvature {
-    pub fn of(problem: &Problem) -> Option<Self> {
+    pub fn of(problem: &Problem, variances: &[f64]) -> Option<Self> {
         let width = problem.penalties.len();
         if width > MOST_INPUTS.min(problem.truth.len()) {
             return None;
         }
         let mut factor = Matrix::zeros(width, width);
-        let products = sum_products(problem);
-        let per_row = BEND / problem.truth.len() as f64;
+        let products = mean_products(problem, variances);
         for row in 0..width {
             for column in 0..=row {
                 let known = dot(&factor.row(row)[..column], &factor.row(column)[..column]);
-                let rest = per_row * products.at(row, column) - known;
+                let rest = BEND * products.at(row, column) - known;
                 factor.row_mut(row)[column] = match column < row {
                     true => rest / factor.at(column, column),
                     false => (rest + problem.penalties[row] + FLOOR).sqrt(),
@@ -57,36 +58,44 @@ impl Curvature {
     }
 }
 
-/// The weighted sum of each input times each earlier one.
-fn sum_products(problem: &Problem) -> Matrix {
-    let (rows, width) = (problem.truth.len(), problem.penalties.len());
-    let mut sums = Matrix::zeros(width, width);
-    let mut block = Matrix::zeros(BLOCK, width);
-    problem.inputs.visit(rows, |row, input| {
-        add_scaled(block.row_mut(row % BLOCK), problem.fit.weight(row).sqrt(), input);
-        if (row + 1) % BLOCK == 0 || row + 1 == rows {
-            add_products(&block, &mut sums);
-            for row in block.iter_mut() {
-                row.fill(0.0);
-            }
+/// The weighted mean of each input times each earlier one, over evenly spaced rows.
+fn mean_products(problem: &Problem, variances: &[f64]) -> Matrix {
+    let rows = problem.truth.len();
+    let width = problem.penalties.len();
+    let stride = (rows / (ROWS_PER_INPUT * width)).max(1);
+    let parts = loss::parts(rows.div_ceil(stride));
+    let mut means = Matrix::zeros(width, width);
+    for sums in problem.threads.map(parts, |part| sum_products(problem, part, stride)) {
+        for (means, sums) in means.iter_mut().zip(sums.chunks(block::lanes_for(width))) {
+            add_scaled(means, stride as f64, sums.as_flattened());
         }
-    });
+    }
+    // A rare level that those rows lack would seem flat, and the descent would leap along it.
+    for (own, (variance, scale)) in variances.iter().zip(&problem.standardiser.scales).enumerate() {
+        let square = variance * scale * scale;
+        if stride > 1 && means.at(own, own) < square / 4.0 {
+            means.row_mut(own)[own] = square;
+        }
+    }
     progress::checkpoint();
-    sums
+    means
 }
 
 #[base::vectorise]
-fn add_products(block: &Matrix, sums: &mut Matrix) {
-    const LANES: usize = 8;
-    for own in 0..block.columns() {
-        // Whole vectors are quicker than stopping at the diagonal.
-        let end = (own + 1).next_multiple_of(LANES).min(block.columns());
-        let [a, b, c, d] = [0, 1, 2, 3].map(|row| &block.row(row)[..end]);
-        let factors = [a[own], b[own], c[own], d[own]];
-        let sums = &mut sums.row_mut(own)[..end];
-        for other in 0..end {
-            sums[other] += (factors[0] * a[other] + factors[1] * b[other])
-                + (factors[2] * c[other] + factors[3] * d[other]);
+fn sum_products(problem: &Problem, part: Range<usize>, stride: usize) -> Vec<Lanes> {
+    let width = problem.penalties.len();
+    let lanes = block::lanes_for(width);
+    let mut sums = vec![Lanes::default(); width * lanes];
+    let mut block = Block::new(problem);
+    for first in part.clone().step_by(ROWS) {
+        block.fill(problem, (first..part.end).map(|place| place * stride));
+        for (own, sums) in sums.chunks_exact_mut(lanes).enumerate() {
+            let mut factors = block.shares;
+            for (row, factor) in factors.iter_mut().enumerate() {
+                *factor *= block.input(row, own);
+            }
+            block.add_to(&mut sums[..block::lanes_for(own + 1)], &factors);
         }
     }
+    sums
 }
