@@ -15,6 +15,7 @@
 
 mod error;
 pub mod files;
+mod gaps;
 mod kind;
 pub mod limits;
 pub mod math;
@@ -26,6 +27,7 @@ mod random;
 mod scale;
 
 pub use error::{Error, Result, unknown};
+pub use gaps::Gaps;
 pub use kind::NumberKind;
 pub use matrix::{Labelled, Matrix, class_counts, rows_by_class};
 pub use random::{Rng, Seed};

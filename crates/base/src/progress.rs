@@ -45,14 +45,6 @@ pub struct Status {
     pub elapsed: Duration,
 }
 
-impl Status {
-    /// The task's remaining time at its pace so far, once it has one.
-    pub fn remaining(&self) -> Option<Duration> {
-        let seconds = self.elapsed.as_secs_f64() * (1.0 - self.fraction) / self.fraction;
-        Duration::try_from_secs_f64(seconds).ok()
-    }
-}
-
 /// The listener's end. Clones share one state, so other threads can read it and cancel.
 #[derive(Clone, Default)]
 pub struct Progress(Arc<State>);
@@ -320,12 +312,5 @@ mod tests {
         let panicking = || Progress::default().watch(|| resume_unwind(Box::new("a bug")));
         let outcome: Result<Result<(), _>, _> = catch_panic(panicking);
         assert!(outcome.unwrap_err().is::<&str>());
-    }
-
-    #[test]
-    fn remaining_time_follows_the_pace() {
-        let status = |fraction| Status { what: "", fraction, elapsed: Duration::from_secs(2) };
-        assert_eq!(status(0.25).remaining(), Some(Duration::from_secs(6)));
-        assert_eq!(status(0.0).remaining(), None);
     }
 }

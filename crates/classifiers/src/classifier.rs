@@ -1,8 +1,9 @@
 use crate::saved::Shape;
 use crate::{Prediction, Reuse};
 use base::params::{Parameters, Reference};
-use base::{Labelled, Matrix, Result, Seed, math, refuse};
+use base::{Gaps, Labelled, Matrix, Result, Seed, math, refuse};
 use serde_json::Value as Json;
+use std::ops::Range;
 
 /// A learning method, with its parameters as fields.
 pub trait Classifier: Parameters {
@@ -22,6 +23,8 @@ pub trait Classifier: Parameters {
     const HAS_MARGINS: bool = false;
     /// Whether `fit` heeds [`Fit::weights`]. If not, the classifier has no `class_weight`.
     const TAKES_WEIGHTS: bool = true;
+    /// What it sees of missing values, unless a pipeline says otherwise.
+    const GAPS: Gaps = Gaps::Fill;
 
     fn fit(&self, fit: Fit) -> Result<impl Model>;
 
@@ -59,13 +62,23 @@ pub struct Fit<'a> {
     pub seed: Seed,
     /// The class of interest, if the data has one.
     pub positive: Option<usize>,
+    /// The columns of each one-hot category.
+    pub categories: &'a [Range<usize>],
     /// Work that other fits to mostly the same rows may have done. It changes no result.
     pub shared: Option<Reuse<'a>>,
 }
 
 impl<'a> Fit<'a> {
     pub fn new(data: &'a Labelled, seed: Seed) -> Self {
-        Self { data, weights: None, stages: &[], seed, positive: None, shared: None }
+        Self {
+            data,
+            weights: None,
+            stages: &[],
+            seed,
+            positive: None,
+            categories: &[],
+            shared: None,
+        }
     }
 
     pub fn shape(&self) -> Shape {

@@ -4,7 +4,7 @@ use crate::fitted::{Header, check_stages};
 use crate::saved::{self, Json, Shape};
 use crate::{Classifier, Decision, Fit, Fitted, Model, Options, Prediction};
 use base::params::{About, Kind, Parameters, Settings, Value};
-use base::{Matrix, Result, limits, refuse};
+use base::{Gaps, Matrix, Result, limits, refuse};
 use std::sync::Arc;
 
 type FitModel = dyn Fn(&Settings, Fit) -> Result<Box<dyn Model>> + Send + Sync;
@@ -21,6 +21,7 @@ pub struct ClassifierEntry {
     pub takes_weights: bool,
     pub is_probabilistic: bool,
     pub has_margins: bool,
+    pub gaps: Gaps,
     fit_model: Arc<FitModel>,
     fit_predict: Option<FitPredict>,
     load_model: Option<Arc<LoadModel>>,
@@ -44,6 +45,7 @@ impl ClassifierEntry {
         Self {
             staged_by: C::STAGED_BY,
             has_margins: C::HAS_MARGINS,
+            gaps: C::GAPS,
             fit_predict: Some(|settings, fit, x| C::from_settings(settings).fit_predict(fit, x)),
             ..Self::new(about, C::TAKES_WEIGHTS, C::PROBABILISTIC, fit_model).with_loader(C::load)
         }
@@ -58,7 +60,8 @@ impl ClassifierEntry {
     ) -> Self {
         for option in Options::describe() {
             let applies = if option.name == DECISION { probabilistic } else { takes_weights };
-            if applies {
+            // A Python classifier may have a parameter of its own by that name.
+            if applies && about.params.iter().all(|own| own.name != option.name) {
                 about.params.push(option);
             }
         }
@@ -68,6 +71,7 @@ impl ClassifierEntry {
             takes_weights,
             is_probabilistic: probabilistic,
             has_margins: false,
+            gaps: Gaps::Fill,
             fit_model: Arc::new(fit_model),
             fit_predict: None,
             load_model: None,
@@ -80,6 +84,18 @@ impl ClassifierEntry {
         load_model: impl Fn(&Json, Shape) -> Result<Box<dyn Model>> + Send + Sync + 'static,
     ) -> Self {
         Self { load_model: Some(Arc::new(load_model)), ..self }
+    }
+
+    /// The same entry, where `build` turns settings into the classifier. It suits one that needs more
+    /// than plain values.
+    pub fn built_by<C: Classifier>(
+        self,
+        build: impl Fn(&Settings) -> Result<C> + Send + Sync + 'static,
+    ) -> Self {
+        let fit_model = move |settings: &Settings, fit: Fit| -> Result<Box<dyn Model>> {
+            Ok(Box::new(build(settings)?.fit(fit)?))
+        };
+        Self { fit_model: Arc::new(fit_model), fit_predict: None, ..self }
     }
 
     /// Fits one candidate, with its `class_weight` and `decision`. The class weights multiply any

@@ -29,7 +29,8 @@ pub struct Feature {
     /// Whether a category becomes its classes' rates, and not one-hot columns.
     pub is_target_encoded: bool,
     pub(crate) column: usize,
-    pub(crate) decimal: Decimal,
+    /// The mark that its numbers were written with.
+    pub decimal: Decimal,
 }
 
 /// A feature and each row's value, with NaN for a missing one.
@@ -65,7 +66,7 @@ impl Typed {
             attempt.filter(|own| expected != Expected::Anything || !own.are_padded_codes());
         let has_words = attempt.as_ref().is_none_or(Attempt::has_words);
         let levels = (has_words || expects_dates).then(|| column.levels());
-        if let Some(levels) = levels.as_ref().filter(|_| expected != Expected::Categorical)
+        if let Some(levels) = levels.as_ref().filter(|_| !expected.is_as_written())
             && let Some((values, format)) = date::read(column, levels, expects_dates)?
         {
             return Ok(Self::of_kind(column, ColumnKind::Date(format), values));

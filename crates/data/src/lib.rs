@@ -49,7 +49,7 @@ pub use costs::Costs;
 pub use dataset::Dataset;
 pub use date::{DateFormat, DateOrder};
 pub use doubt::{Doubt, Resembles};
-pub use encode::{CategoryEncoding, Coded, Encoder};
+pub use encode::{CategoryEncoding, Coded, Encoder, Encoding};
 pub use feature::{ColumnKind, Feature};
 pub use interpret::{Interpretation, Purpose};
 pub use labels::by_class;

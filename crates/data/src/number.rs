@@ -15,7 +15,8 @@ pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
 }
 
 fn parse_decorated(cell: &str, decimal: Decimal) -> Option<f64> {
-    if !cell.contains(char::is_numeric) {
+    // No decoration puts a letter first, and a column of labels has many such cells.
+    if cell.starts_with(|c: char| c.is_ascii_alphabetic()) || !cell.contains(char::is_numeric) {
         return None;
     }
     let is_currency = |c: &char| matches!(c, '$' | '€' | '£' | '¥' | '₹');

@@ -9,7 +9,12 @@ use std::collections::HashSet;
 
 /// Each row's position among the column's distinct times.
 pub(crate) fn read(column: Column, expected: &[Expected]) -> Result<Vec<usize>> {
-    let typed = feature::read(&[column], expected).remove(0)?;
+    let mut expected = expected.to_vec();
+    // Its levels are times, whatever type the file stores them in.
+    if expected[column.index] == Expected::Nominal {
+        expected[column.index] = Expected::Anything;
+    }
+    let typed = feature::read(&[column], &expected).remove(0)?;
     if let Some(row) = typed.values.iter().position(|time| time.is_nan()) {
         return Err(column.error(row, "the time is missing; fill it in or remove the row"));
     }

@@ -1,36 +1,9 @@
-//! A built-in sampler, as an ensemble runs it for each member.
+//! A sampler, as an ensemble runs it for each member.
 
+use crate::MemberSampler;
 use crate::sample::{Sample, Source, train_on};
-use base::params::{Bounds, Field, Kind, Settings, Value};
-use base::{Result, Rng, Seed, unknown};
-use samplers::{RandomOver, RandomUnder, Sampler, SamplerEntry, SmoteNc};
+use base::{Result, Rng, Seed};
 use std::borrow::Cow;
-use std::sync::LazyLock;
-
-static SAMPLERS: LazyLock<Vec<SamplerEntry>> = LazyLock::new(samplers::registry);
-/// A classifier is not told which columns are categories, so SMOTE-NC would be plain SMOTE here.
-static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let names = SAMPLERS.iter().map(|entry| entry.about.name.as_str());
-    names.filter(|&name| name != SmoteNc::NAME).collect()
-});
-
-/// A parameter that names a built-in sampler, as experiment files do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct SamplerName(pub &'static str);
-
-impl Field for SamplerName {
-    fn kind(_: Bounds) -> Kind {
-        Kind::Choice(&NAMES)
-    }
-
-    fn to_value(&self) -> Value {
-        self.0.into()
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        NAMES.iter().copied().find(|&name| *value == name.into()).map(Self)
-    }
-}
 
 /// The draw with replacement that comes before the sampler.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,45 +16,32 @@ pub enum Bootstrap {
 
 pub struct Resampling {
     bootstrap: Bootstrap,
-    sampler: &'static SamplerEntry,
-    settings: Settings,
+    sampler: MemberSampler,
 }
 
 impl Resampling {
-    /// The sampler has its defaults.
-    pub fn new(bootstrap: Bootstrap, name: SamplerName) -> Result<Self> {
-        let sampler = SAMPLERS.iter().find(|entry| entry.about.name == name.0);
-        let sampler = sampler.ok_or_else(|| unknown("sampler", name.0, NAMES.iter()))?;
-        Ok(Self { bootstrap, sampler, settings: sampler.about.defaults() })
-    }
-
-    /// Sets the sampler's `k`, if it has one.
-    pub fn with_k(mut self, k: usize) -> Result<Self> {
-        if let Some(value) = self.settings.get_mut("k") {
-            *value = k.to_value();
-            self.settings = self.sampler.about.resolve(&self.settings)?;
-        }
-        Ok(self)
+    pub fn new(bootstrap: Bootstrap, sampler: &MemberSampler) -> Self {
+        Self { bootstrap, sampler: sampler.clone() }
     }
 
     /// `weights` are those of the source's rows by now.
     pub fn draw(&self, source: &Source, weights: Option<&[f64]>, seed: Seed) -> Result<Sample> {
         let mut rng = seed.child("bootstrap", 0).rng();
         let pools = self.bootstrap(source, &mut rng);
-        // These two only choose rows, which is far quicker than copying the table for them.
-        if [RandomUnder::NAME, RandomOver::NAME].contains(&self.sampler.about.name.as_str()) {
+        // Choosing rows is far quicker than copying the table for them.
+        if self.sampler.only_draws_rows() {
             let counts: Vec<usize> = pools.iter().map(Vec::len).collect();
-            let targets = self.sampler.targets(&self.settings, &counts);
+            let targets = self.sampler.targets(&counts);
             return Ok(source.select(&resize(&pools, &targets, &mut rng), weights));
         }
         let mut input = pools.concat();
         // Without a bootstrap, this makes it the source's own rows.
         input.sort_unstable();
         let output = if self.bootstrap == Bootstrap::None {
-            self.sampler.resample(&self.settings, &source.train, seed)?
+            self.sampler.resample(&source.train, seed)?
         } else {
             let data = source.fit.data.select(&input);
-            self.sampler.resample(&self.settings, &train_on(&data, source.fit), seed)?
+            self.sampler.resample(&train_on(&data, source.fit), seed)?
         };
         Ok(source.adopt(&output, &input, weights))
     }

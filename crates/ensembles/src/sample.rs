@@ -96,6 +96,7 @@ impl<'a> Source<'a> {
         Fit {
             weights: is_weighted.then_some(&sample.weights),
             positive: self.fit.positive,
+            categories: self.fit.categories,
             shared: Some(Reuse { shared: &self.shared, sources: &sample.sources }),
             ..Fit::new(&sample.data, seed)
         }
@@ -106,5 +107,6 @@ impl<'a> Source<'a> {
 pub fn train_on<'a>(data: &'a Labelled, fit: Fit) -> Train<'a> {
     let mut train = Train::new(data);
     train.positive = fit.positive;
+    train.categories = fit.categories.to_vec();
     train
 }

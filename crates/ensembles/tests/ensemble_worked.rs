@@ -6,9 +6,9 @@ mod common;
 use base::params::{Settings, Value};
 use base::{Labelled, Matrix, Seed, math};
 use classifiers::saved::Json;
-use classifiers::{Classifier, ClassifierEntry, Fit, Fitted, Prediction};
+use classifiers::{ClassifierEntry, Fit, Fitted, Prediction};
 use common::{random_data, seeded};
-use ensembles::{SamplerName, UnderBagging};
+use ensembles::MemberSampler;
 use proptest::prelude::*;
 
 type Changes<'a> = &'a [(&'a str, Value)];
@@ -273,9 +273,7 @@ fn a_samplers_fallback_is_passed_on() {
 #[test]
 fn an_unknown_sampler_is_refused_with_a_hint() {
     let in_a_file = entry("rusboost").about.resolve(&given(&[("sampler", "smoet".into())]));
-    let data = line([0.0, 1.0], &[1, 1]);
-    let bagging = UnderBagging { sampler: SamplerName("smoet"), ..Default::default() };
-    let in_rust = bagging.fit(Fit::new(&data, Seed(1))).err();
+    let in_rust = MemberSampler::named("smoet").err();
     for error in [in_a_file.err(), in_rust].map(|error| error.unwrap().to_string()) {
         assert!(error.contains("sampler `smoet`") && error.contains("`smote`"), "{error}");
     }

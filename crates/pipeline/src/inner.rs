@@ -1,7 +1,7 @@
 //! The inner folds of the training rows.
 
-use base::{Labelled, Matrix, Scale, Seed};
-use data::{Encoder, Training};
+use base::{Labelled, Matrix, Seed};
+use data::{Encoder, Encoding, Training};
 use std::ops::Range;
 
 /// Rows to train on, and rows to judge that by.
@@ -42,8 +42,8 @@ impl InnerFold {
         Training { rows: &self.train, seed: self.seed, is_fold: true, ..*outer }
     }
 
-    pub fn split(&self, outer: &Training, scale: Scale) -> Split {
-        let (encoder, train) = encode(&self.training(outer), scale);
+    pub fn split(&self, outer: &Training, encoding: Encoding) -> Split {
+        let (encoder, train) = encode(&self.training(outer), encoding);
         Split {
             train,
             categories: encoder.categories(),
@@ -54,8 +54,8 @@ impl InnerFold {
     }
 }
 
-pub fn encode(training: &Training, scale: Scale) -> (Encoder, Labelled) {
-    let (encoder, x) = Encoder::learn(training, scale);
+pub fn encode(training: &Training, encoding: Encoding) -> (Encoder, Labelled) {
+    let (encoder, x) = Encoder::learn(training, encoding);
     let y = training.labels_of(training.rows);
     (encoder, Labelled { x, y, classes: training.dataset.classes.len() })
 }

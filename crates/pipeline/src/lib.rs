@@ -40,7 +40,7 @@ pub use base::Seed;
 pub use data::Training;
 pub use decision::Rule;
 pub use fallback::Fallback;
-pub use model::Model;
+pub use model::{InputHints, Model};
 pub use records::{Calibration, Decision, Pipeline, Stage, Tuning};
 pub use registry::{Foreign, Registry, Source};
 pub use search::{Branch, Candidate, Coverage, Search, StageError};

@@ -9,6 +9,7 @@ use classifiers::{Fitted, Prediction};
 use data::{Dataset, Encoder, Feature, NewRows, Source, Table};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 /// Takes rows as a [`Dataset`] holds them, and gives their classes. Samplers only shape the
 /// training rows, so they are no part of it.
@@ -31,6 +32,23 @@ struct Head {
     encoder: Encoder,
     classifier_name: String,
     decider: Decider,
+    #[serde(default, skip_serializing_if = "InputHints::is_empty")]
+    hints: InputHints,
+}
+
+/// What Python needs to load a model as it was, where the names of classes and columns would mislead.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct InputHints {
+    /// The classes were text, although they read as numbers or flags.
+    pub has_text_labels: bool,
+    /// The columns of the array that it was fitted to, if not all of them are features.
+    pub array_width: Option<usize>,
+}
+
+impl InputHints {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// What a pipeline's stages have learnt.
@@ -63,6 +81,7 @@ impl Model {
             encoder,
             classifier_name: search.pipeline.classifier.name.clone(),
             decider,
+            hints: InputHints::default(),
         };
         Self { head, classifier }
     }
@@ -92,6 +111,15 @@ impl Model {
     /// The names of the classes that predictions number.
     pub fn classes(&self) -> &[String] {
         &self.head.classes
+    }
+
+    pub fn hints(&self) -> InputHints {
+        self.head.hints
+    }
+
+    pub fn with_hints(mut self, hints: InputHints) -> Self {
+        self.head.hints = hints;
+        self
     }
 
     /// How it chooses a class, unless by the highest score or by its classifier's own `decision`.
@@ -148,9 +176,9 @@ impl Model {
         model_file::write(&saved)
     }
 
-    /// Whether a file starts as a model's does.
-    pub fn is_model_file(bytes: &[u8]) -> bool {
-        bytes.starts_with(b"{\"skewbench_model\":")
+    /// Refuses a path that holds anything but a model.
+    pub fn check_destination(path: &Path) -> Result<()> {
+        model_file::check_destination(path)
     }
 
     pub fn from_json(text: &str, registry: &Registry) -> Result<Self> {

@@ -4,6 +4,9 @@
 use base::{Error, Result, refuse};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use xxhash_rust::xxh3::xxh3_128;
 
 const FORMAT: u32 = 1;
@@ -16,6 +19,20 @@ struct Header {
 
 fn checksum(body: &str) -> String {
     format!("{:032x}", xxh3_128(body.as_bytes()))
+}
+
+pub fn check_destination(path: &Path) -> Result<()> {
+    const START: &[u8] = b"{\"skewbench_model\":";
+    if !path.is_file() {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
+    if read.map_err(|cause| Error::reading(path, cause))? > 0 && start != START {
+        refuse!("{} already exists, and is not a model; choose another name", path.display());
+    }
+    Ok(())
 }
 
 pub fn write(model: &impl Serialize) -> Result<String> {

@@ -3,6 +3,7 @@
 use base::params::About;
 use base::{Result, refuse, unknown};
 use classifiers::{Classifier, ClassifierEntry};
+use records::Stage;
 use samplers::{Sampler, SamplerEntry};
 use std::path::Path;
 use std::sync::Arc;
@@ -77,6 +78,29 @@ impl Registry {
             Some(foreign) => foreign.classifier(name),
             None => find("classifier", name, &self.classifiers, |entry| &entry.about),
         }
+    }
+
+    /// Whether a method is an ensemble that runs a sampler.
+    pub fn takes_sampler(about: &About) -> bool {
+        ensembles::takes_sampler(about)
+    }
+
+    /// The classifier of a stage. If that is an ensemble, it runs the samplers that the stage names
+    /// as this registry has them, and those are given too.
+    pub fn classifier_of(&self, stage: &Stage) -> Result<(ClassifierEntry, Vec<SamplerEntry>)> {
+        let entry = self.classifier(&stage.name)?;
+        if !Self::takes_sampler(&entry.about) {
+            return Ok((entry, Vec::new()));
+        }
+        let default = entry.about.param(Stage::SAMPLER)?.default.to_string();
+        let mut names: Vec<&String> = stage.sampler_names().collect();
+        if names.is_empty() {
+            names.push(&default);
+        }
+        let samplers = names.into_iter().map(|name| self.sampler(name));
+        let samplers: Vec<SamplerEntry> = samplers.collect::<Result<_>>()?;
+        let keys: Vec<&String> = stage.grid.keys().collect();
+        Ok((ensembles::around(&entry.about, &samplers, &keys)?, samplers))
     }
 
     fn foreign_for(&self, name: &str) -> Result<Option<&dyn Foreign>> {

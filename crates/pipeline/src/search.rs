@@ -5,6 +5,7 @@ use crate::grid::{self, Axis, Point};
 use base::params::{AUTO, About, Settings};
 use base::{Result, Seed, limits, refuse};
 use classifiers::ClassifierEntry;
+use data::Encoding;
 use itertools::Itertools;
 use records::sheets::SEPARATOR;
 use records::{Pipeline, Stage};
@@ -20,6 +21,8 @@ pub struct Search {
     pub pipeline: Pipeline,
     pub samplers: Vec<SamplerEntry>,
     pub classifier: ClassifierEntry,
+    /// Those that the classifier runs itself, if it is an ensemble.
+    pub member_samplers: Vec<SamplerEntry>,
     /// In the order in which ties are won.
     pub branches: Vec<Branch>,
     /// The points that the budget chose from, and how many it took.
@@ -68,7 +71,8 @@ impl Search {
         for (position, stage) in pipeline.samplers.iter().enumerate() {
             samplers.push(registry.sampler(&stage.name).map_err(in_stage(position))?);
         }
-        let classifier = registry.classifier(&pipeline.classifier.name).map_err(in_stage(last))?;
+        let (classifier, member_samplers) =
+            registry.classifier_of(&pipeline.classifier).map_err(in_stage(last))?;
         let abouts = samplers.iter().map(|entry| &entry.about).chain([&classifier.about]).collect();
         let space = Space { abouts };
 
@@ -90,9 +94,15 @@ impl Search {
             .map_err(in_stage(0))?;
         let coverage = Coverage { points: grid::size(&budgeted), tried: points.len() };
         let branches = branches(points, &whole, &classifier.about).map_err(in_stage(last))?;
-        let search = Self { pipeline: pipeline.clone(), samplers, classifier, branches, coverage };
+        let pipeline = pipeline.clone();
+        let search = Self { pipeline, samplers, classifier, member_samplers, branches, coverage };
         search.check_rule().map_err(in_stage(last))?;
         Ok(search)
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        let gaps = self.pipeline.gaps.unwrap_or(self.classifier.gaps);
+        Encoding { scale: self.pipeline.scale, gaps }
     }
 
     /// With one candidate, and no rule to learn, there is no inner loop.

@@ -10,11 +10,10 @@ use base::progress::Task;
 use base::{Error, Result};
 use classifiers::Fit;
 use itertools::Itertools;
-use records::Pipeline;
 use samplers::Resampled;
 use std::collections::HashMap;
 
-/// Pipelines with the same scale and inner folds.
+/// Pipelines with the same encoding and inner folds.
 pub struct PipelineSet {
     members: Vec<Member>,
 }
@@ -53,18 +52,19 @@ pub struct Tuned {
 
 impl PipelineSet {
     /// Equal for pipelines that gain from being in one set: those with the same first stage.
-    pub fn key(pipeline: &Pipeline) -> String {
+    pub fn key(search: &Search) -> String {
+        let pipeline = &search.pipeline;
         let first = match pipeline.samplers.first() {
             Some(sampler) => format!("{sampler:?}"),
             None => pipeline.classifier.name.clone(),
         };
-        format!("{:?} {} {first}", pipeline.scale, pipeline.tuning.folds)
+        format!("{:?} {} {first}", search.encoding(), pipeline.tuning.folds)
     }
 
     /// # Panics
-    /// If there are no searches, or they differ in scale or in their number of inner folds.
+    /// If there are no searches, or they differ in encoding or in their number of inner folds.
     pub fn new(searches: Vec<Search>) -> Self {
-        let protocol = |search: &Search| (search.pipeline.scale, search.pipeline.tuning.folds);
+        let protocol = |search: &Search| (search.encoding(), search.pipeline.tuning.folds);
         assert!(searches.iter().all(|search| protocol(search) == protocol(&searches[0])));
         let mut numbers = HashMap::new();
         let mut number = |description: String| {
@@ -108,7 +108,7 @@ impl PipelineSet {
         members: &[&Member],
         choices: Vec<Result<Choice>>,
     ) -> Vec<Result<Tuned>> {
-        let (encoder, data) = inner::encode(training, self.search(0).pipeline.scale);
+        let (encoder, data) = inner::encode(training, self.search(0).encoding());
         let input = Input::new(&data, training.dataset.positive, training.seed)
             .with_categories(encoder.categories());
         let counts_before = input.train.counts();
@@ -133,7 +133,7 @@ impl PipelineSet {
             let classifier = fitted.entry(stages).or_insert_with(fit_classifier).clone()?;
             let decider = match choice.decider.take() {
                 Some(decider) => decider,
-                None => Decider::learn(search, choice.chosen, training, &[])?,
+                None => Decider::learn(search, choice.chosen, training, &[])?.decider,
             };
             let parts = Parts { encoder: encoder.clone(), classifier, decider };
             Ok(Tuned {

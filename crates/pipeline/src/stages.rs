@@ -69,7 +69,11 @@ impl<'a> Input<'a> {
     /// What a classifier learns from: the samplers' output, or else these rows.
     pub fn fit<'f>(&'f self, resampled: Option<&'f Resampled>) -> Fit<'f> {
         let data = resampled.map_or(self.train.data, |resampled| &resampled.data);
-        Fit { positive: self.train.positive, ..Fit::new(data, self.seed.child("classifier", 0)) }
+        Fit {
+            positive: self.train.positive,
+            categories: &self.train.categories,
+            ..Fit::new(data, self.seed.child("classifier", 0))
+        }
     }
 }
 

@@ -41,11 +41,12 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 impl Stopwatch {
     /// The core-seconds of [`PipelineSet::fit`], if no candidate is spared.
     pub fn seconds(&mut self, set: &PipelineSet, members: &[usize], training: &Training) -> f64 {
-        let pipeline = &set.search(0).pipeline;
-        let Some(fold) = InnerFold::all(training, pipeline.tuning.folds).into_iter().next() else {
+        let first = set.search(0);
+        let Some(fold) = InnerFold::all(training, first.pipeline.tuning.folds).into_iter().next()
+        else {
             return 0.0;
         };
-        let (split, encoding) = timed(|| fold.split(training, pipeline.scale));
+        let (split, encoding) = timed(|| fold.split(training, first.encoding()));
         let input = Input::new(&split.train, training.dataset.positive, split.seed)
             .with_categories(split.categories.clone());
         // All the training rows, in units of the timed split.
@@ -58,7 +59,7 @@ impl Stopwatch {
         for member in members.iter().map(|&member| set.member(member)) {
             let timing = self.time(member, &input, &split);
             let sets = member.inner_sets(&counts) as f64;
-            let splits = sets.min(pipeline.tuning.folds as f64);
+            let splits = sets.min(first.pipeline.tuning.folds as f64);
             let preparing = (encoding + timing.first_resampling) * (splits + outer);
             resampling = resampling.max(preparing + timing.later_resampling * (sets - splits));
             classifying +=

@@ -63,10 +63,12 @@ impl Fingerprints {
         *self == Self::default()
     }
 
-    /// Those of a pipeline's stages in turn, if it has them all.
+    /// Those of a pipeline's stages in turn, if it has them all, and then of an ensemble's samplers.
     pub fn of(&self, pipeline: &Pipeline) -> Option<Vec<&String>> {
         let samplers = pipeline.samplers.iter().map(|stage| self.samplers.get(&stage.name));
-        samplers.chain([self.classifiers.get(&pipeline.classifier.name)]).collect()
+        let classifier = self.classifiers.get(&pipeline.classifier.name);
+        let inside = pipeline.classifier.sampler_names().filter_map(|name| self.samplers.get(name));
+        samplers.chain([classifier]).chain(inside.map(Some)).collect()
     }
 }
 

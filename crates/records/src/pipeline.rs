@@ -1,8 +1,8 @@
 //! What a pipeline is made of, as plain data. The `pipeline` crate tunes and fits it.
 
 use crate::Scoring;
-use base::Scale;
 use base::params::Value;
+use base::{Gaps, Scale};
 use metrics::{FoldResult, Metric, Stakes};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -30,6 +30,8 @@ pub struct Pipeline {
     /// A limit below the experiment's.
     pub repeats: Option<usize>,
     pub scale: Scale,
+    /// Left out, it is what the classifier asks for.
+    pub gaps: Option<Gaps>,
     /// For tuning and for testing.
     pub scoring: Scoring,
     pub tuning: Tuning,
@@ -97,6 +99,9 @@ pub struct TunedParameter<'a> {
 }
 
 impl Stage {
+    /// The parameter that names an ensemble's sampler. That one's own follow it, as `sampler.k`.
+    pub const SAMPLER: &str = "sampler";
+
     /// A method at its defaults.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), grid: Grid::new() }
@@ -111,6 +116,14 @@ impl Stage {
     /// Its name, without the module of a Python method.
     pub fn short_name(&self) -> &str {
         self.name.rsplit(':').next().unwrap_or(&self.name)
+    }
+
+    /// The names under [`SAMPLER`](Self::SAMPLER), which are samplers if this is an ensemble.
+    pub fn sampler_names(&self) -> impl Iterator<Item = &String> {
+        self.grid.get(Self::SAMPLER).into_iter().flatten().filter_map(|value| match value {
+            Value::Text(name) => Some(name),
+            _ => None,
+        })
     }
 
     pub fn is_tuned(&self) -> bool {
@@ -135,6 +148,7 @@ impl Pipeline {
             ranked: true,
             repeats: None,
             scale: Scale::default(),
+            gaps: None,
             scoring: Scoring::Pooled,
             tuning: Tuning::default(),
             samplers,

@@ -93,9 +93,9 @@ pub struct View<Kind> {
     /// Labels of pipelines, for a table of differences; by default each other one and `reference`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pairs: Vec<[String; 2]>,
-    /// The names of a leaderboard's data sets.
+    /// The names of the data sets of a leaderboard or a table of differences.
     pub datasets: Option<Vec<String>>,
-    /// Whether a leaderboard takes only one of the data sets that were cut from the same data.
+    /// Whether such a table takes only one of the data sets that were cut from the same data.
     pub one_per_origin: Option<bool>,
     /// The `times.csv` of `skewbench time`, for a leaderboard.
     pub times: Option<String>,

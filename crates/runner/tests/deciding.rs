@@ -200,6 +200,17 @@ fn a_file_of_many_batches_gives_the_scores_of_its_rows_and_the_lines_of_its_faul
     desk.run("predict m.json large.csv -o large.out.csv");
     assert!(scores(&desk, "large.out.csv") == scores(&desk, "small.out.csv").repeat(400));
 
+    let noted = (0..50).map(|row| format!("{},400,{row},north\n", "x".repeat(300))).join("");
+    // The gates add up to 1,225 in each copy. Only the second of these rows is a total.
+    for (gates, rows) in [(1225, 20_001), (490_000, 20_000)] {
+        desk.write(
+            "large.csv",
+            &format!("note,miles,gate,origin\n{}Total,,{gates},\n", noted.repeat(400)),
+        );
+        desk.run("predict m.json large.csv -o totals.csv --overwrite");
+        assert_eq!(scores(&desk, "totals.csv").len(), rows);
+    }
+
     desk.write("large.csv", &format!("{large}1,2\n"));
     desk.fails(
         "predict m.json large.csv -o other.csv",
@@ -207,6 +218,32 @@ fn a_file_of_many_batches_gives_the_scores_of_its_rows_and_the_lines_of_its_faul
         &["large.csv", "line 40002 has 2 values"],
     );
     assert!(!desk.path("other.csv").exists());
+}
+
+#[test]
+fn boosted_trees_learn_from_gaps_and_others_can_ask_to() {
+    let mut rng = Seed(1).rng();
+    // Filled with the median, a gap would look like the most usual value.
+    let rows = table("visits,late", 400, |row| match row % 5 {
+        0 => ",yes".to_owned(),
+        _ => format!("{},no", [0, 1, 1, 1, 2][rng.below(5)]),
+    });
+    let pipelines = "pipelines = [
+        { label = 'boosted', classifier = 'boosted-trees' },
+        { label = 'filled', classifier = 'boosted-trees', gaps = 'fill' },
+        { label = 'plain', classifier = 'logistic' },
+        { label = 'flagged', classifier = 'logistic', gaps = 'flag' },
+    ]";
+    let text = experiment("group_copies = false", &format!("metrics = ['avacc']\n{pipelines}"));
+    let desk = Desk::with(&[("f.csv", &rows), ("e.toml", &text), ("new.csv", "visits\n1\n?\n")]);
+    desk.run("e.toml --out r");
+    let is_perfect = |row: &common::Row| row["value"].parse::<f64>().unwrap() == 1.0;
+    let perfect = desk.rows("r/scores.csv").iter().map(is_perfect).collect_vec();
+    assert_eq!(perfect, [true, false, false, true]);
+
+    desk.run("fit e.toml --pipeline boosted -o m.json");
+    desk.run("predict m.json new.csv -o out.csv");
+    assert_eq!(scores(&desk, "out.csv").iter().map(|own| own.round()).collect_vec(), [0.0, 1.0]);
 }
 
 #[test]

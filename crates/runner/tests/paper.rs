@@ -115,8 +115,11 @@ kind = "leaderboard"
 "#;
 
 #[test]
-fn a_leaderboard_follows_from_the_scores_of_its_data_sets() {
-    let desk = Desk::with(&[("e.toml", &format!("{BOARD}one_per_origin = true"))]);
+fn a_leaderboard_and_differences_follow_from_the_scores_of_their_data_sets() {
+    let text = format!(
+        "{BOARD}one_per_origin = true\n[[tables]]\nkind = 'differences'\none_per_origin = true"
+    );
+    let desk = Desk::with(&[("e.toml", &text)]);
     desk.run("e.toml");
     let scores = desk.rows("results/e/scores.csv");
     // Of the three from one origin, glass1 has the largest rarest class.
@@ -146,6 +149,9 @@ fn a_leaderboard_follows_from_the_scores_of_its_data_sets() {
         assert!(is("AvAcc rank", *rank) && is("AvAcc (%)", *mean), "{row:?}");
         assert!(is("Difference", mean - expected[0][1]), "{row:?}");
     }
+    let first = &desk.rows("results/e/tables/differences.csv")[0];
+    let difference: f64 = first["AvAcc (%)"].parse().unwrap();
+    assert!((difference - (standing(1)[1] - standing(0)[1])).abs() < 1e-6, "{first:?}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use super::{AUTO, Kind, Param, Parameters, Reference, Settings};
 use crate::{Result, unknown};
+use std::any::TypeId;
 use std::sync::Arc;
 
 type Check = dyn Fn(&Settings) -> Result<()> + Send + Sync;
@@ -17,6 +18,8 @@ pub struct About {
     pub params: Vec<Param>,
     /// The Rust type, by which other methods' sources refer to this one.
     pub type_name: &'static str,
+    /// Tells it from an outside method that has taken its name. A Python method has none.
+    pub type_id: Option<TypeId>,
     /// The method's own code, or anything else that changes when it does. Part of cache keys.
     pub source: String,
     /// Refuses values that are valid one by one but not together.
@@ -39,6 +42,7 @@ impl About {
             reference: None,
             params: P::describe(),
             type_name: P::TYPE_NAME,
+            type_id: Some(TypeId::of::<P>()),
             source: source.to_owned(),
             check: Arc::new(check),
         }
@@ -60,6 +64,7 @@ impl About {
             reference: None,
             params: params.iter().map(param).collect(),
             type_name: "",
+            type_id: None,
             source: fingerprint.to_owned(),
             check: Arc::new(|_| Ok(())),
         }
@@ -67,7 +72,7 @@ impl About {
 
     /// Whether it came from [`About::foreign`].
     pub fn is_foreign(&self) -> bool {
-        self.type_name.is_empty()
+        self.type_id.is_none()
     }
 
     pub fn with_reference(self, reference: Option<Reference>) -> Self {

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use std::ops::Range;
 
 impl Encoder {
-    /// The columns of each one-hot category. A target-encoded one has become numbers.
+    /// The columns of each one-hot category and of each flag. A target-encoded one has become numbers.
     pub fn categories(&self) -> Vec<Range<usize>> {
         let one_hot = self.columns.iter().filter(|own| matches!(own.coding, Coding::OneHot { .. }));
-        one_hot.map(|own| own.start..own.start + own.coding.width()).collect()
+        let flags = (self.width - self.flagged.len()..self.width).map(|flag| flag..flag + 1);
+        one_hot.map(|own| own.start..own.start + own.coding.width()).chain(flags).collect()
     }
 }
 

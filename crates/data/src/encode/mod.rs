@@ -10,7 +10,7 @@ pub use codes::Coded;
 
 use crate::read::excerpt;
 use crate::{ColumnKind, Dataset, Feature, Training};
-use base::{Labelled, Matrix, Result, Scale, Scaler, Seed, limits, math, refuse};
+use base::{Gaps, Labelled, Matrix, Result, Scale, Scaler, Seed, limits, math, refuse};
 use serde::{Deserialize, Serialize};
 use target::Rates;
 
@@ -18,8 +18,24 @@ use target::Rates;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Encoder {
     columns: Vec<Column>,
+    /// The features whose gaps are flagged, in the last columns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    flagged: Vec<usize>,
     width: usize,
     scaler: Scaler,
+}
+
+/// What a pipeline asks of its encoder. A [`Scale`] alone fills the gaps.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Encoding {
+    pub scale: Scale,
+    pub gaps: Gaps,
+}
+
+impl From<Scale> for Encoding {
+    fn from(scale: Scale) -> Self {
+        Self { scale, gaps: Gaps::Fill }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -115,7 +131,8 @@ impl Encoder {
     ///
     /// Train on that matrix. In it, a target-encoded value owes nothing to its own row's label,
     /// which [`encode`](Self::encode) can promise only of other rows.
-    pub fn learn(training: &Training, scale: Scale) -> (Self, Matrix) {
+    pub fn learn(training: &Training, encoding: impl Into<Encoding>) -> (Self, Matrix) {
+        let Encoding { scale, gaps } = encoding.into();
         let needs_medians = !training.is_fold || !training.values.is_finite();
         let mut columns = Vec::new();
         let mut width = 0;
@@ -125,7 +142,13 @@ impl Encoder {
             width += column.coding.width();
             columns.push(column);
         }
-        let mut x = expand(&columns, width, training.values, training.rows);
+        let mut flagged = match gaps {
+            Gaps::Fill => Vec::new(),
+            Gaps::Flag => features_with_gaps(training),
+        };
+        flagged.truncate(limits::COLUMNS.saturating_sub(width));
+        width += flagged.len();
+        let mut x = expand(&columns, &flagged, width, training.values, training.rows);
         let mut fold_of = None;
         for (number, column) in columns.iter().enumerate() {
             if let Coding::Target(_) = column.coding {
@@ -135,7 +158,7 @@ impl Encoder {
         }
         let scaler = Scaler::fit(scale, &x);
         scaler.apply(&mut x);
-        (Self { columns, width, scaler }, x)
+        (Self { columns, flagged, width, scaler }, x)
     }
 
     /// Encodes a whole data set in its own units, for resampling it.
@@ -148,7 +171,7 @@ impl Encoder {
 
     /// Encodes rows that it did not learn from. A level past a feature's last is one never seen.
     pub fn encode(&self, values: &Matrix, rows: &[usize]) -> Matrix {
-        let mut x = expand(&self.columns, self.width, values, rows);
+        let mut x = expand(&self.columns, &self.flagged, self.width, values, rows);
         self.scaler.apply(&mut x);
         x
     }
@@ -174,6 +197,10 @@ impl Encoder {
             }
             width += column.coding.width();
         }
+        if self.flagged.iter().any(|&feature| feature >= features.len()) {
+            refuse!("its encoder flags the gaps of a column that it does not have");
+        }
+        width += self.flagged.len();
         if width != self.width || width > limits::COLUMNS || !self.scaler.suits(width) {
             refuse!("its encoder cannot scale {width} columns");
         }
@@ -200,11 +227,30 @@ impl Encoder {
     }
 }
 
-fn expand(columns: &[Column], width: usize, values: &Matrix, rows: &[usize]) -> Matrix {
+fn features_with_gaps(training: &Training) -> Vec<usize> {
+    let mut has_gap = vec![false; training.values.columns()];
+    for &row in training.rows {
+        for (has_gap, value) in has_gap.iter_mut().zip(training.values.row(row)) {
+            *has_gap |= value.is_nan();
+        }
+    }
+    (0..has_gap.len()).filter(|&feature| has_gap[feature]).collect()
+}
+
+fn expand(
+    columns: &[Column],
+    flagged: &[usize],
+    width: usize,
+    values: &Matrix,
+    rows: &[usize],
+) -> Matrix {
     let mut x = Matrix::zeros(rows.len(), width);
     for (encoded, &row) in x.iter_mut().zip(rows) {
         for (column, &value) in columns.iter().zip(values.row(row)) {
             column.coding.write(value, &mut encoded[column.start..]);
+        }
+        for (flag, &feature) in encoded[width - flagged.len()..].iter_mut().zip(flagged) {
+            *flag = f64::from(values.at(row, feature).is_nan());
         }
     }
     x

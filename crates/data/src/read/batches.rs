@@ -1,5 +1,6 @@
 //! Reads a file a part at a time, in memory that does not grow with it.
 
+use super::totals::Totals;
 use super::{Contents, Table, arff, delimited, encoding, gzip, not_text, parquet, workbook};
 use crate::Source;
 use base::progress::Task;
@@ -12,11 +13,26 @@ const BATCH_BYTES: usize = 1 << 21;
 /// No row is this long, so a quote has been left open.
 const LONGEST_ROW: usize = 1 << 26;
 
+/// Whether the last row of a long text file is handed over.
+#[derive(Clone, Copy)]
+enum LastRow {
+    UnlessTotals,
+    Never,
+}
+
 impl Table {
     /// Hands `take` the rows of `source.path` in order, as tables with the same columns. Workbooks
     /// and ARFF files come whole. Errors do not name the file.
     pub fn for_each_batch(
         source: &Source,
+        take: &mut dyn FnMut(&Self) -> Result<()>,
+    ) -> Result<()> {
+        Self::stream(source, LastRow::UnlessTotals, take)
+    }
+
+    fn stream(
+        source: &Source,
+        last_row: LastRow,
         take: &mut dyn FnMut(&Self) -> Result<()>,
     ) -> Result<()> {
         let path = &source.path;
@@ -47,7 +63,8 @@ impl Table {
         let task = Task::start("reading", if is_packed { 0 } else { size as usize });
         let mut decoder = encoding(source.encoding.as_deref())?.new_decoder();
         let has_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
-        let mut text = Text { source, has_mark, pending: String::new(), line: 1, first: None };
+        let mut text =
+            Text { source, last_row, has_mark, pending: String::new(), line: 1, first: None };
         loop {
             let is_last = bytes.len() < BATCH_BYTES;
             text.pending.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
@@ -78,6 +95,7 @@ fn next_bytes(input: &mut dyn Read) -> Result<Vec<u8>> {
 /// Delimited text, as far as it has been decoded.
 struct Text<'a> {
     source: &'a Source,
+    last_row: LastRow,
     has_mark: bool,
     pending: String,
     /// Of the start of `pending`.
@@ -87,6 +105,18 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
+    /// The earlier rows are gone by now, so a row that claims to sum them takes a second reading.
+    fn drops_last_row(&self, last_batch: &Table) -> bool {
+        let LastRow::UnlessTotals = self.last_row else { return true };
+        let Some(mut totals) = Totals::at_end_of(&last_batch.grid) else { return false };
+        let mut take_off = |table: &Table| {
+            let first = table.shape.first_row;
+            totals.take_off(&table.grid, first..first + table.shape.rows);
+            Ok(())
+        };
+        Table::stream(self.source, LastRow::Never, &mut take_off).is_ok() && totals.add_up()
+    }
+
     /// Hands over the rows that are known to be whole.
     fn hand_over(
         &mut self,
@@ -114,7 +144,11 @@ impl Text<'_> {
         self.pending.drain(..end);
         match &self.first {
             Some(_) if contents.grid.rows() == 0 => Ok(()),
-            Some(first) => take(&first.continued(contents.grid)?),
+            Some(first) => {
+                let mut table = first.continued(contents.grid)?;
+                table.shape.rows -= usize::from(is_last && self.drops_last_row(&table));
+                if table.rows() == 0 { Ok(()) } else { take(&table) }
+            }
             None => {
                 contents.layout.byte_order_mark = self.has_mark;
                 take(self.first.insert(Table::new(contents, self.source)?))

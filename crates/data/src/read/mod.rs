@@ -11,6 +11,7 @@ mod header;
 mod parquet;
 mod partitions;
 mod shape;
+mod totals;
 mod workbook;
 
 pub(crate) use declared::{

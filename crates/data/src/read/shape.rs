@@ -1,8 +1,8 @@
 //! Which rows and columns of a grid are the table.
 
-use super::excerpt;
 use super::grid::Grid;
-use crate::{Decimal, Layout, number};
+use super::{excerpt, totals};
+use crate::Layout;
 use base::{Result, limits, refuse};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
@@ -27,7 +27,7 @@ impl Shape {
     pub fn new(grid: &Grid, header: Option<usize>, layout: Layout) -> Result<Self> {
         let top = header.unwrap_or(0);
         let first_row = header.map_or(0, |header| header + 1);
-        let end = grid.rows() - usize::from(ends_in_totals(grid, first_row));
+        let end = grid.rows() - usize::from(totals::is_last_row(grid, first_row));
         let body = || first_row..end;
         if body().is_empty() {
             refuse!("there are column names but no rows");
@@ -111,23 +111,4 @@ fn lacks_first_name(grid: &Grid, header: usize) -> bool {
     let body = || header + 1..grid.rows();
     body().all(|row| grid.width(row) == names + 1 && !grid.cell(row, names).is_empty())
         && body().map(|row| grid.cell(row, 0)).all_unique()
-}
-
-/// Whether the last row says that it sums up the others, and does so in some column. Under numeric
-/// labels, it would make a class of its own.
-fn ends_in_totals(grid: &Grid, first_row: usize) -> bool {
-    const WORDS: [&str; 6] = ["total", "totals", "grand total", "sum", "summe", "gesamt"];
-    let last = grid.rows() - 1;
-    let label = grid.cells(last).find(|cell| !cell.is_empty()).unwrap_or("");
-    if last < first_row + 2 || !WORDS.contains(&label.trim_end_matches(':').to_lowercase().as_str())
-    {
-        return false;
-    }
-    let is_sum = |column: usize, decimal: Decimal| {
-        let value = |row: usize| number::parse(grid.cell(row, column), decimal);
-        let sum: f64 = (first_row..last).filter_map(value).sum();
-        value(last).is_some_and(|total| (total - sum).abs() < 1e-4 * total.abs())
-    };
-    (0..grid.width(last))
-        .any(|column| is_sum(column, Decimal::Point) || is_sum(column, Decimal::Comma))
 }

@@ -1,5 +1,6 @@
+use crate::MemberSampler;
 use crate::bagging::{Bag, bag};
-use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use crate::resampling::{Bootstrap, Resampling};
 use base::Result;
 use base::params::{Bounds, Reference};
 use classifiers::saved::{self, Json, Shape};
@@ -15,8 +16,8 @@ base::parameters! {
         columns: Option<usize> = None => Bounds::between(1.0, 1e4),
         /// The most tests on a path; `auto` is no limit.
         max_depth: Option<usize> = None => crate::DEPTH,
-        /// The built-in sampler to use.
-        sampler: SamplerName = SamplerName("random-under"),
+        /// The sampler to use.
+        sampler: MemberSampler = MemberSampler::default_of::<samplers::RandomUnder>(),
     }
 }
 
@@ -32,7 +33,7 @@ impl Classifier for BalancedForest {
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let resampling = Resampling::new(Bootstrap::EachClass, self.sampler)?;
+        let resampling = Resampling::new(Bootstrap::EachClass, &self.sampler);
         let columns = self.columns.unwrap_or(fit.data.x.columns().isqrt());
         bag(fit, self.trees, &resampling, |sample| {
             Ok(GiniTree::fit_to_depth(sample, Presorted::of(sample), columns, self.max_depth))

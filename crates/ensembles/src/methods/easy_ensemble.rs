@@ -1,7 +1,8 @@
+use crate::MemberSampler;
 use crate::bagging::{Bag, bag};
 use crate::booster::Booster;
 use crate::boosting::Boosting;
-use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use crate::resampling::{Bootstrap, Resampling};
 use base::Result;
 use base::params::{Bounds, Reference};
 use classifiers::saved::{self, Json, Shape};
@@ -18,8 +19,8 @@ base::parameters! {
         learning_rate: f64 = 1.0 => crate::LEARNING_RATE,
         /// The most tests on a path of a tree.
         max_depth: usize = 1 => crate::DEPTH,
-        /// The built-in sampler to use.
-        sampler: SamplerName = SamplerName("random-under"),
+        /// The sampler to use.
+        sampler: MemberSampler = MemberSampler::default_of::<samplers::RandomUnder>(),
     }
 }
 
@@ -35,7 +36,7 @@ impl Classifier for EasyEnsemble {
     const STAGED_BY: Option<&'static str> = Some("boosters");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let resampling = Resampling::new(Bootstrap::None, self.sampler)?;
+        let resampling = Resampling::new(Bootstrap::None, &self.sampler);
         let boosting = Boosting::plain(self.trees, self.learning_rate, self.max_depth);
         bag(fit, self.boosters, &resampling, |sample| boosting.fit(sample))
     }

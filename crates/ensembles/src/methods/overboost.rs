@@ -1,6 +1,7 @@
+use crate::MemberSampler;
 use crate::booster::Booster;
 use crate::boosting::{Boosting, Resample};
-use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use crate::resampling::{Bootstrap, Resampling};
 use base::Result;
 use base::params::Reference;
 use classifiers::saved::{self, Json, Shape};
@@ -15,8 +16,8 @@ base::parameters! {
         learning_rate: f64 = 1.0 => crate::LEARNING_RATE,
         /// The most tests on a path of a tree.
         max_depth: usize = 1 => crate::DEPTH,
-        /// The built-in sampler to use.
-        sampler: SamplerName = SamplerName("random-over"),
+        /// The sampler to use.
+        sampler: MemberSampler = MemberSampler::default_of::<samplers::RandomOver>(),
         /// `once` boosts one sample, as imbalanced-ensemble does; `each-round` draws one per tree.
         resample: Resample = Resample::Once,
     }
@@ -34,7 +35,7 @@ impl Classifier for OverBoost {
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let resampling = Resampling::new(Bootstrap::None, self.sampler)?;
+        let resampling = Resampling::new(Bootstrap::None, &self.sampler);
         let resampling = Some((self.resample, &resampling));
         let plain = Boosting::plain(self.trees, self.learning_rate, self.max_depth);
         Boosting { resampling, ..plain }.fit(fit)

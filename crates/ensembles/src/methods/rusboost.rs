@@ -1,6 +1,7 @@
+use crate::MemberSampler;
 use crate::booster::Booster;
 use crate::boosting::{Boosting, Resample};
-use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use crate::resampling::{Bootstrap, Resampling};
 use base::Result;
 use base::params::Reference;
 use classifiers::saved::{self, Json, Shape};
@@ -15,8 +16,8 @@ base::parameters! {
         learning_rate: f64 = 1.0 => crate::LEARNING_RATE,
         /// The most tests on a path of a tree.
         max_depth: usize = 1 => crate::DEPTH,
-        /// The built-in sampler to use.
-        sampler: SamplerName = SamplerName("random-under"),
+        /// The sampler to use.
+        sampler: MemberSampler = MemberSampler::default_of::<samplers::RandomUnder>(),
         /// Draws every class with replacement, as imbalanced-ensemble does.
         replacement: bool = false,
         /// Stops at a tree that is no better than chance; otherwise that tree gets a negative vote.
@@ -37,7 +38,7 @@ impl Classifier for RusBoost {
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
         let bootstrap = if self.replacement { Bootstrap::EachClass } else { Bootstrap::None };
-        let resampling = Resampling::new(bootstrap, self.sampler)?;
+        let resampling = Resampling::new(bootstrap, &self.sampler);
         let resampling = Some((Resample::EachRound, &resampling));
         let plain = Boosting::plain(self.trees, self.learning_rate, self.max_depth);
         Boosting { resampling, early_stop: self.early_stop, ..plain }.fit(fit)

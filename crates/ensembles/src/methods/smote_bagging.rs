@@ -1,5 +1,6 @@
+use crate::MemberSampler;
 use crate::bagging::{Bag, bag, tree};
-use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use crate::resampling::{Bootstrap, Resampling};
 use base::Result;
 use base::params::{Bounds, Reference};
 use classifiers::saved::{self, Json, Shape};
@@ -13,8 +14,8 @@ base::parameters! {
         trees: usize = 50 => crate::TREES,
         /// The most tests on a path; `auto` is no limit.
         max_depth: Option<usize> = None => crate::DEPTH,
-        /// The built-in sampler to use.
-        sampler: SamplerName = SamplerName("smote"),
+        /// The sampler to use.
+        sampler: MemberSampler = MemberSampler::default_of::<samplers::Smote>(),
         /// The sampler's `k`, if it has one.
         k: usize = 1 => Bounds::NEIGHBOURS,
     }
@@ -32,7 +33,7 @@ impl Classifier for SmoteBagging {
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let resampling = Resampling::new(Bootstrap::AllRows, self.sampler)?.with_k(self.k)?;
+        let resampling = Resampling::new(Bootstrap::AllRows, &self.sampler.with_k(self.k)?);
         bag(fit, self.trees, &resampling, |sample| Ok(tree(sample, self.max_depth)))
     }
 

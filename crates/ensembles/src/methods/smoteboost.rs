@@ -1,6 +1,7 @@
+use crate::MemberSampler;
 use crate::booster::Booster;
 use crate::boosting::{Boosting, Resample};
-use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use crate::resampling::{Bootstrap, Resampling};
 use base::Result;
 use base::params::{Bounds, Reference};
 use classifiers::saved::{self, Json, Shape};
@@ -15,8 +16,8 @@ base::parameters! {
         learning_rate: f64 = 1.0 => crate::LEARNING_RATE,
         /// The most tests on a path of a tree.
         max_depth: usize = 1 => crate::DEPTH,
-        /// The built-in sampler to use.
-        sampler: SamplerName = SamplerName("smote"),
+        /// The sampler to use.
+        sampler: MemberSampler = MemberSampler::default_of::<samplers::Smote>(),
         /// The sampler's `k`, if it has one.
         k: usize = 5 => Bounds::NEIGHBOURS,
         /// `once` boosts one sample, as imbalanced-ensemble does; `each-round` draws one per tree.
@@ -36,7 +37,7 @@ impl Classifier for SmoteBoost {
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let resampling = Resampling::new(Bootstrap::None, self.sampler)?.with_k(self.k)?;
+        let resampling = Resampling::new(Bootstrap::None, &self.sampler.with_k(self.k)?);
         let resampling = Some((self.resample, &resampling));
         let plain = Boosting::plain(self.trees, self.learning_rate, self.max_depth);
         Boosting { resampling, ..plain }.fit(fit)

@@ -1,5 +1,6 @@
+use crate::MemberSampler;
 use crate::bagging::{Bag, bag, tree};
-use crate::resampling::{Bootstrap, Resampling, SamplerName};
+use crate::resampling::{Bootstrap, Resampling};
 use base::Result;
 use base::params::Reference;
 use classifiers::saved::{self, Json, Shape};
@@ -13,8 +14,8 @@ base::parameters! {
         trees: usize = 50 => crate::TREES,
         /// The most tests on a path; `auto` is no limit.
         max_depth: Option<usize> = None => crate::DEPTH,
-        /// The built-in sampler to use.
-        sampler: SamplerName = SamplerName("random-under"),
+        /// The sampler to use.
+        sampler: MemberSampler = MemberSampler::default_of::<samplers::RandomUnder>(),
     }
 }
 
@@ -30,7 +31,7 @@ impl Classifier for UnderBagging {
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
-        let resampling = Resampling::new(Bootstrap::AllRows, self.sampler)?;
+        let resampling = Resampling::new(Bootstrap::AllRows, &self.sampler);
         bag(fit, self.trees, &resampling, |sample| Ok(tree(sample, self.max_depth)))
     }
 

@@ -7,7 +7,7 @@ mod isotonic;
 mod sigmoid;
 mod threshold;
 
-use crate::{Candidate, Search, Training};
+use crate::{Candidate, Fallback, Search, Training};
 use base::params::Value;
 use base::{Matrix, Result, math};
 use calibration::Calibrator;
@@ -50,7 +50,7 @@ pub fn stakes<'a>(training: &Training<'a>) -> Stakes<'a> {
 }
 
 /// Whether a classifier that saw these classes has anything to tell apart.
-pub fn is_informed(is_trained: &[bool]) -> bool {
+fn is_informed(is_trained: &[bool]) -> bool {
     is_trained.iter().filter(|&&own| own).count() > 1
 }
 
@@ -59,18 +59,26 @@ fn can_teach(folds: &[HeldOut]) -> bool {
     !folds.iter().flat_map(|fold| fold.truth).all_equal()
 }
 
+/// A decider, and what the folds could not teach it.
+#[derive(Clone)]
+pub struct Learnt {
+    pub decider: Decider,
+    pub fallback: Option<Fallback>,
+}
+
 impl Decider {
     /// What cannot be learnt from `folds` is left out.
     pub(crate) fn learn(
         search: &Search,
         candidate: Candidate,
         training: &Training,
-        folds: &[HeldOut],
-    ) -> Result<Self> {
+        all_folds: &[HeldOut],
+    ) -> Result<Learnt> {
         let pipeline = &search.pipeline;
         let stakes = stakes(training);
         let classes = &training.dataset.classes;
-        let folds = &folds.iter().copied().filter(|own| is_informed(own.is_trained)).collect_vec();
+        let folds =
+            &all_folds.iter().copied().filter(|own| is_informed(own.is_trained)).collect_vec();
         let calibration = pipeline.calibration.filter(|_| can_teach(folds));
         let calibrator =
             calibration.map(|own| Calibrator::fit(own, search.classifier.has_margins, folds));
@@ -102,7 +110,12 @@ impl Decider {
                 Some(threshold::tune(&with_scores.collect_vec(), pipeline, stakes))
             }
         };
-        Ok(Self { calibrator, rule })
+        let fallback = match pipeline.learns_rule() {
+            true if !can_teach(folds) => Some(Fallback::NoRule),
+            true if folds.len() < all_folds.len() => Some(Fallback::RuleFromFewerFolds),
+            _ => None,
+        };
+        Ok(Learnt { decider: Self { calibrator, rule }, fallback })
     }
 
     pub fn calibrates(&self) -> bool {

@@ -16,7 +16,7 @@ use crate::{Candidate, Fallback, Training};
 use base::Result;
 use base::progress::Task;
 use itertools::Itertools;
-use race::Race;
+use race::{FoldLabels, Race};
 use trials::Trials;
 
 /// Inner folds are held side by side while their encoded values are within this, which is 128 MiB.
@@ -70,18 +70,15 @@ fn run_races(
     given: Option<Candidate>,
 ) -> Vec<Result<Choice>> {
     let Some(first) = members.first() else { return Vec::new() };
-    let pipeline = &first.search.pipeline;
-    let folds = InnerFold::all(training, pipeline.tuning.folds);
-    let classes_in = |fold: &InnerFold| {
+    let folds = InnerFold::all(training, first.search.pipeline.tuning.folds);
+    let labels_of = |fold: &InnerFold| {
         let counts = fold.training(training).class_counts();
-        counts.into_iter().map(|rows| rows > 0).collect()
+        let is_trained = counts.into_iter().map(|rows| rows > 0).collect();
+        FoldLabels { truth: training.labels_of(&fold.test), is_trained }
     };
-    let is_trained = folds.iter().map(classes_in).collect_vec();
-    let truths = folds.iter().map(|fold| training.labels_of(&fold.test)).collect_vec();
-    let mut races = members
-        .iter()
-        .map(|member| Race::new(member, training, &truths, &is_trained, given))
-        .collect_vec();
+    let labels = folds.iter().map(labels_of).collect_vec();
+    let mut races =
+        members.iter().map(|member| Race::new(member, training, &labels, given)).collect_vec();
 
     let branches: usize = members.iter().map(|member| member.work.len()).sum();
     let task = Task::start("tuning", branches * folds.len());
@@ -89,7 +86,8 @@ fn run_races(
     let holds_all = folds.len() * training.rows.len() * width <= MOST_HELD_VALUES;
     let held = if holds_all { folds.len().max(1) } else { 1 };
     for (window, folds) in folds.chunks(held).enumerate() {
-        let splits = folds.iter().map(|fold| fold.split(training, pipeline.scale)).collect_vec();
+        let splits =
+            folds.iter().map(|fold| fold.split(training, first.search.encoding())).collect_vec();
         let mut trials = (window * held..)
             .zip(&splits)
             .map(|(fold, split)| Trials::new(fold, split, training.dataset, branches > 1))

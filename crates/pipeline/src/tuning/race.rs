@@ -1,7 +1,7 @@
 //! One pipeline's candidates, fold by fold, and which of them can still win.
 
 use super::Choice;
-use crate::decision::{self, Decider, HeldOut};
+use crate::decision::{self, Decider, HeldOut, Learnt};
 use crate::set::Member;
 use crate::{Candidate, Fallback, Training};
 use base::{Error, Result};
@@ -25,13 +25,18 @@ pub struct Answer {
     pub prediction: Option<Prediction>,
 }
 
+/// The classes of one inner fold.
+pub struct FoldLabels {
+    /// Of its test rows.
+    pub truth: Vec<usize>,
+    /// For each class, whether its training rows have it.
+    pub is_trained: Vec<bool>,
+}
+
 pub struct Race<'a> {
     pub member: &'a Member,
     training: &'a Training<'a>,
-    /// The test labels of each inner fold.
-    truths: &'a [Vec<usize>],
-    /// For each inner fold, whether its training rows have each class.
-    is_trained: &'a [Vec<bool>],
+    folds: &'a [FoldLabels],
     /// The only candidate that runs, if the choice is made already.
     given: Option<Candidate>,
     /// Each fold with every row right, if no other answer scores higher by the tuning metric.
@@ -48,7 +53,7 @@ struct Contender {
     failure: Option<Error>,
     /// Its merit if it makes no more mistakes, which after the last fold is its merit.
     reach: Option<f64>,
-    decider: Option<Decider>,
+    learnt: Option<Learnt>,
 }
 
 /// Greater is better: the higher merit, and in a tie the earlier candidate.
@@ -71,22 +76,20 @@ impl<'a> Race<'a> {
     pub fn new(
         member: &'a Member,
         training: &'a Training<'a>,
-        truths: &'a [Vec<usize>],
-        is_trained: &'a [Vec<bool>],
+        folds: &'a [FoldLabels],
         given: Option<Candidate>,
     ) -> Self {
         let pipeline = &member.search.pipeline;
-        let flawless = |truth: &Vec<usize>| ConfusionMatrix::new(truth, truth).into();
+        let flawless = |fold: &FoldLabels| ConfusionMatrix::new(&fold.truth, &fold.truth).into();
         let has_bound = rewards_every_correction(pipeline.tuning.metric) && !pipeline.has_rule();
         let contenders =
             member.work.iter().map(|work| vec![Contender::default(); work.classifiers.len()]);
         Self {
             member,
             training,
-            truths,
-            is_trained,
+            folds,
             given,
-            flawless: has_bound.then(|| truths.iter().map(flawless).collect()),
+            flawless: has_bound.then(|| folds.iter().map(flawless).collect()),
             contenders: contenders.collect(),
             best: None,
         }
@@ -109,7 +112,7 @@ impl<'a> Race<'a> {
         let is_bounded = self.flawless.is_some() && !trials.is_empty();
         let is_beaten = is_bounded && self.best.is_some_and(|best| self.standing(candidate) < best);
         let is_entered = self.given.is_none_or(|given| given == candidate);
-        is_entered && failure.is_none() && trials.len() < self.truths.len() && !is_beaten
+        is_entered && failure.is_none() && trials.len() < self.folds.len() && !is_beaten
     }
 
     /// The candidates of a branch whose next fold is this one, and that can still win.
@@ -138,7 +141,7 @@ impl<'a> Race<'a> {
         });
         contender.failure = judged.err();
         let has_finished =
-            contender.failure.is_none() && contender.trials.len() == self.truths.len();
+            contender.failure.is_none() && contender.trials.len() == self.folds.len();
         self.contenders[candidate.branch][candidate.classifier] = contender;
 
         let standing = self.standing(candidate);
@@ -153,7 +156,7 @@ impl<'a> Race<'a> {
         let done = contender.trials.len();
         let to_come = match &self.flawless {
             Some(flawless) => &flawless[done..],
-            None if done < self.truths.len() => return Ok(()),
+            None if done < self.folds.len() => return Ok(()),
             None if pipeline.has_rule() => return self.judge_with_rule(candidate, contender),
             None => &[],
         };
@@ -166,19 +169,19 @@ impl<'a> Race<'a> {
     fn judge_with_rule(&self, candidate: Candidate, contender: &mut Contender) -> Result<()> {
         let search = &self.member.search;
         let predictions = contender.trials.iter().flat_map(|trial| &trial.answer.prediction);
-        let folds = || self.truths.iter().zip(predictions.clone());
-        let held_out = folds().zip(self.is_trained).map(|((truth, own), is_trained)| HeldOut {
+        let folds = || self.folds.iter().zip(predictions.clone());
+        let held_out = folds().map(|(FoldLabels { truth, is_trained }, own)| HeldOut {
             truth,
             scores: &own.scores,
             is_trained,
         });
-        let decider = Decider::learn(search, candidate, self.training, &held_out.collect_vec())?;
+        let learnt = Decider::learn(search, candidate, self.training, &held_out.collect_vec())?;
         if search.is_tuned() {
             let stakes = decision::stakes(self.training);
-            let result = |(truth, prediction): (&Vec<usize>, &Prediction)| {
-                let Prediction { labels, scores, .. } = decider.apply(prediction.clone());
+            let result = |(fold, prediction): (&FoldLabels, &Prediction)| {
+                let Prediction { labels, scores, .. } = learnt.decider.apply(prediction.clone());
                 FoldResult::try_new(
-                    truth,
+                    &fold.truth,
                     &labels,
                     scores.values(),
                     stakes.positive,
@@ -188,7 +191,7 @@ impl<'a> Race<'a> {
             let results: Vec<FoldResult> = folds().map(result).try_collect()?;
             contender.reach = search.pipeline.merit(&results.iter().collect_vec(), stakes);
         }
-        contender.decider = Some(decider);
+        contender.learnt = Some(learnt);
         Ok(())
     }
 
@@ -214,15 +217,11 @@ impl<'a> Race<'a> {
         if best.merit.is_none() && search.is_tuned() {
             fallbacks.push(Fallback::NoScore(self.metric()));
         }
-        if search.pipeline.learns_rule() {
-            let folds = self.truths.iter().zip(self.is_trained);
-            let informed = folds.filter(|(_, own)| decision::is_informed(own)).collect_vec();
-            if informed.iter().flat_map(|&(truth, _)| truth).all_equal() {
-                fallbacks.push(Fallback::NoRule);
-            } else if informed.len() < self.truths.len() {
-                fallbacks.push(Fallback::RuleFromFewerFolds);
-            }
-        }
-        Ok(Choice { chosen, decider: self.contender(chosen).decider.clone(), fallbacks })
+        let Learnt { decider, fallback } = match self.contender(chosen).learnt.clone() {
+            Some(learnt) => learnt,
+            None => Decider::learn(search, chosen, self.training, &[])?,
+        };
+        fallbacks.extend(fallback);
+        Ok(Choice { chosen, decider: Some(decider), fallbacks })
     }
 }

@@ -9,7 +9,7 @@ use crate::{Registry, engine, note};
 use base::files::{self, PendingFile};
 use base::{Error, Result, refuse, unknown};
 use data::Training;
-use pipeline::Tuned;
+use pipeline::{Model, Tuned};
 use records::Results;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -40,10 +40,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     let Arguments { file, out, overwrite, pipeline, cache, jobs, scaling } = arguments;
-    let held = std::fs::read(&out).ok().filter(|bytes| !bytes.is_empty());
-    if held.as_ref().is_some_and(|bytes| !pipeline::Model::is_model_file(bytes)) {
-        refuse!("{} already exists, and is not a model; choose another name", out.display());
-    }
+    Model::check_destination(&out)?;
     drop(PendingFile::create(&out)?);
 
     let options = RunOptions { cache, jobs, scaling, ..RunOptions::default() };
@@ -69,7 +66,8 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
         note!("  note: {}{fallback}", class.unwrap_or_default());
     }
     let text = tuned.model.to_json()?;
-    if !overwrite && held.is_some_and(|bytes| bytes != text.as_bytes()) {
+    let is_another = |held: Vec<u8>| !held.is_empty() && held != text.as_bytes();
+    if !overwrite && std::fs::read(&out).is_ok_and(is_another) {
         refuse!(
             "{} is another model; choose another name, or add --overwrite to replace it",
             out.display()

@@ -4,6 +4,7 @@ use crate::Registry;
 use base::{Result, files};
 use itertools::Itertools;
 use records::{Experiment, Pipeline};
+use std::iter::once;
 use std::path::Path;
 
 pub const FILE: &str = "references.bib";
@@ -11,7 +12,7 @@ pub const FILE: &str = "references.bib";
 /// Python methods declare none.
 pub fn write(folder: &Path, experiment: &Experiment, registry: &Registry) -> Result<()> {
     let stages = experiment.pipelines.iter().flat_map(Pipeline::stages);
-    let names = stages.map(|stage| &stage.name).unique();
+    let names = stages.flat_map(|stage| once(&stage.name).chain(stage.sampler_names())).unique();
     let cited = names.filter_map(|name| {
         let about = registry.abouts().find(|about| about.name == *name)?;
         Some((about.reference.as_ref()?, name))

@@ -89,6 +89,19 @@ impl<'a> Entry<'a> {
         Ok(value)
     }
 
+    /// Gives a key that it has another value.
+    pub fn replace(&mut self, key: &str, value: toml::Value) {
+        if let Some(keyed) = self.values.iter_mut().find(|keyed| keyed.key == key) {
+            keyed.value = value;
+        }
+    }
+
+    /// Adds, as `key`, what another entry has under `their_key`.
+    pub fn adopt(&mut self, key: &str, other: &Self, their_key: &str) {
+        let renamed = |theirs: &Keyed<'a>| Keyed { key: key.to_owned(), ..theirs.clone() };
+        self.values.extend(other.find(their_key).map(renamed));
+    }
+
     pub fn limit(&self, key: &str) -> Result<Option<usize>> {
         let limit = self.get::<NonZeroUsize>(key).map_err(|_| {
             self.place_of(key).error(format!("`{key}` must be a whole number, 1 or more"))

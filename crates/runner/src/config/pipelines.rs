@@ -3,7 +3,7 @@
 use super::entry::{Entry, Presets, Role};
 use super::layers::{Layers, Place};
 use super::rule::{self, CALIBRATION, CLASS_WEIGHT, DECISION, Rule};
-use super::sweep;
+use super::{ensemble, sweep};
 use crate::Registry;
 use base::params::About;
 use base::{Result, Scale, limits};
@@ -11,8 +11,8 @@ use itertools::{Itertools, iproduct};
 use records::{Pipeline, Scoring, Stage, Tuning};
 
 /// What a pipeline can set for itself, and a sampler through `with`.
-const SETTINGS: [&str; 6] =
-    ["scale", "scoring", "tuning_metric", CLASS_WEIGHT, CALIBRATION, DECISION];
+const SETTINGS: [&str; 7] =
+    ["scale", "gaps", "scoring", "tuning_metric", CLASS_WEIGHT, CALIBRATION, DECISION];
 /// Those of them that a classifier can set too.
 const CLASSIFIER_SETTINGS: [&str; 3] = [CLASS_WEIGHT, CALIBRATION, DECISION];
 const LIMITS: [&str; 3] = ["repeats", "budget", "quick_budget"];
@@ -107,7 +107,10 @@ impl<'a> Reader<'a> {
     }
 
     fn method(&self, mut entry: Entry<'a>, role: Role, own_keys: &[&str]) -> Result<Method<'a>> {
-        let about = entry.about(self.registry, role)?;
+        let mut about = entry.about(self.registry, role)?;
+        if Registry::takes_sampler(&about) {
+            about = ensemble::take_sampler(&mut entry, &about, self.registry, &self.presets)?;
+        }
         let rule = match role {
             Role::Classifier => Rule::take(&mut entry, Some(&about))?,
             Role::Sampler => Rule::default(),
@@ -268,6 +271,7 @@ impl<'a> Draft<'a> {
             ranked: entry.get("ranked")?.unwrap_or(true),
             repeats: limit("repeats")?,
             scale: settings.get("scale")?.unwrap_or(protocol.scale),
+            gaps: settings.get("gaps")?,
             scoring: settings.get("scoring")?.unwrap_or(protocol.scoring),
             tuning: Tuning { metric, ..protocol.tuning },
             ..Pipeline::new(resampling.stages(), stage)

@@ -1,4 +1,4 @@
-//! The keys that only a leaderboard takes: its data sets and its run times.
+//! The keys that narrow a table to some data sets, and a leaderboard's run times.
 
 use super::datasets;
 use super::layers::Place;
@@ -10,14 +10,20 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// The first of those keys that `view` has.
-pub fn key_in_use<Kind>(view: &View<Kind>) -> Option<&'static str> {
+/// Refuses those keys in a view of this `kind`, unless it takes them.
+pub fn check<Kind>(view: &View<Kind>, kind: &str, place: &Place) -> Result<()> {
+    let either = ["leaderboard", "differences"];
     let keys = [
-        ("datasets", view.datasets.is_some()),
-        ("one_per_origin", view.one_per_origin.is_some()),
-        ("times", view.times.is_some()),
+        ("datasets", view.datasets.is_some(), &either[..]),
+        ("one_per_origin", view.one_per_origin.is_some(), &either),
+        ("times", view.times.is_some(), &["leaderboard"]),
     ];
-    keys.into_iter().find_map(|(key, is_used)| is_used.then_some(key))
+    for (key, is_used, kinds) in keys {
+        place.inside(key).require(!is_used || kinds.contains(&kind), || {
+            format!("`{key}` belongs to a table of kind \"{}\"", kinds.join("\" or \""))
+        })?;
+    }
+    Ok(())
 }
 
 /// Spells out the data sets, and puts the times in the place of their path, which is relative to

@@ -22,9 +22,6 @@ pub fn read(key: &str, written: &toml::Value) -> Result<Vec<Value>> {
 
 fn range(table: &toml::Table) -> Result<Vec<Value>> {
     const KEYS: [&str; 3] = ["from", "to", "step"];
-    if table.contains_key("name") {
-        refuse!("a method inside another is given by its name alone, and runs at its defaults");
-    }
     if let Some(key) = table.keys().find(|key| !KEYS.contains(&key.as_str())) {
         return Err(unknown("range key", key, KEYS));
     }

@@ -1,7 +1,7 @@
 //! `[[tables]]` and `[[plots]]`.
 
 use super::layers::Place;
-use super::{Layers, leaderboard, published};
+use super::{Layers, published, subset};
 use crate::note;
 use base::{Result, unknown};
 use itertools::Itertools;
@@ -245,7 +245,7 @@ impl Resolver<'_> {
             self.check_labels(&view, &place)?;
             claim_name(&mut view, names, &place.inside("name"))?;
             let folder = self.layers.owner(K::KEY).folder();
-            leaderboard::resolve(&mut view, self.experiment, self.is_narrowed, folder, &place)?;
+            subset::resolve(&mut view, self.experiment, self.is_narrowed, folder, &place)?;
             published::read(&mut view, folder)
                 .and_then(|()| check_published(self.experiment, &view))
                 .map_err(|error| place.inside("published").locate(error))?;
@@ -306,10 +306,7 @@ impl Resolver<'_> {
             "`pairs` belongs to a table of kind \"differences\"".to_owned()
         })?;
         let is_leaderboard = view.kind.name() == TableKind::Leaderboard.name();
-        if let Some(key) = leaderboard::key_in_use(view).filter(|_| !is_leaderboard) {
-            let message = format!("`{key}` belongs to a table of kind \"leaderboard\"");
-            return Err(place.inside(key).error(message));
-        }
+        subset::check(view, &view.kind.name(), place)?;
         place.inside("published").require(!is_leaderboard || view.published.is_none(), || {
             "a leaderboard shows no published values".to_owned()
         })?;

@@ -239,10 +239,8 @@ impl Plan {
 
 /// Puts pipelines that begin alike into one set.
 fn gather(searches: Vec<Search>) -> Vec<Set> {
-    let by_start = searches
-        .into_iter()
-        .enumerate()
-        .into_group_map_by(|(_, own)| PipelineSet::key(&own.pipeline));
+    let by_start =
+        searches.into_iter().enumerate().into_group_map_by(|(_, own)| PipelineSet::key(own));
     let set = |members: Vec<(usize, Search)>| {
         let (pipelines, searches) = members.into_iter().unzip();
         Set { set: PipelineSet::new(searches), pipelines }

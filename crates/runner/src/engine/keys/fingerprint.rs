@@ -5,7 +5,7 @@ use super::probe;
 use base::params::{About, Kind};
 use classifiers::ClassifierEntry;
 use pipeline::Registry;
-use records::Key;
+use records::{Key, Stage};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{LazyLock, Mutex};
 
@@ -52,34 +52,14 @@ pub fn fingerprint(registry: &Registry, method: &About, files: &[MethodFile]) ->
     let code = code_key(registry, method, files);
     let is_built_in = files.iter().any(|file| file.content == method.source.as_bytes());
     let output = output_key(registry, method, code, is_built_in);
-    let mut text = format!("{} {code} {output}", method.name);
-    for sampler in usable_samplers(registry, method) {
-        text += &format!(" {}", fingerprint(registry, sampler, files));
-    }
-    Key::of(text)
-}
-
-/// The parameter by which an ensemble takes any built-in sampler.
-const SAMPLER: &str = "sampler";
-
-fn usable_samplers<'a>(registry: &'a Registry, method: &About) -> Vec<&'a About> {
-    static SHIPPED: LazyLock<Registry> = LazyLock::new(Registry::builtin);
-    let Ok(Kind::Choice(names)) = method.param(SAMPLER).map(|param| &param.kind) else {
-        return Vec::new();
-    };
-    // An outside sampler that has taken a built-in one's name is not the one that runs.
-    let registered = |own: &'a About| {
-        registry.abouts().find(|other| other.type_name == own.type_name).unwrap_or(own)
-    };
-    let built_in = SHIPPED.samplers.iter().map(|entry| &entry.about);
-    built_in.filter(|about| names.contains(&about.name.as_str())).map(registered).collect()
+    Key::of(format!("{} {code} {output}", method.name))
 }
 
 /// The probe of a classifier. An ensemble is probed with its default sampler alone, as the others
 /// have probes of their own.
 fn probe_classifier(entry: &ClassifierEntry) -> Key {
     let mut entry = entry.clone();
-    for param in entry.about.params.iter_mut().filter(|param| param.name == SAMPLER) {
+    for param in entry.about.params.iter_mut().filter(|param| param.name == Stage::SAMPLER) {
         param.kind = Kind::Choice(&[]);
     }
     probe::classifier(&entry)
@@ -121,8 +101,7 @@ fn own_file<'a>(method: &'a About, files: &[MethodFile<'a>]) -> MethodFile<'a> {
 fn output_key(registry: &Registry, method: &About, code: Key, is_built_in: bool) -> Key {
     static PROBES: LazyLock<Mutex<HashMap<String, Key>>> = LazyLock::new(Mutex::default);
     let probe = || {
-        let is_it =
-            |other: &About| other.name == method.name && other.type_name == method.type_name;
+        let is_it = |other: &About| other.type_id == method.type_id;
         let sampler = registry.samplers.iter().find(|entry| is_it(&entry.about));
         let classifier = registry.classifiers.iter().find(|entry| is_it(&entry.about));
         sampler.map(probe::sampler).or_else(|| classifier.map(probe_classifier))
@@ -169,33 +148,8 @@ mod tests {
 
     type Edit = fn(&str) -> String;
 
-    /// Those of [`all_affected_by`] that take no sampler.
-    fn affected_by(edits: &[(&str, Edit)]) -> Vec<String> {
-        let mut names = all_affected_by(edits);
-        names.retain(|name| !TAKE_SAMPLERS.contains(&name.as_str()));
-        names
-    }
-
-    const TAKE_SAMPLERS: [&str; 8] = [
-        "balanced-forest",
-        "easy-ensemble",
-        "over-bagging",
-        "overboost",
-        "rusboost",
-        "smote-bagging",
-        "smoteboost",
-        "under-bagging",
-    ];
-
-    #[test]
-    fn editing_any_sampler_changes_the_keys_of_the_ensembles_that_can_use_it() {
-        let affected = all_affected_by(&[("mc_ccr/expansion.rs", add_code)]);
-        assert_eq!(affected[0], "mc-ccr");
-        assert_eq!(affected[1..], TAKE_SAMPLERS);
-    }
-
     /// The methods whose keys change if these files under the samplers' `methods/` are edited or added.
-    fn all_affected_by(edits: &[(&str, Edit)]) -> Vec<String> {
+    fn affected_by(edits: &[(&str, Edit)]) -> Vec<String> {
         let mut registry = Registry::builtin();
         let before = keys(&registry, BUILT_IN);
         let mut files = BUILT_IN.to_vec();
@@ -225,15 +179,13 @@ mod tests {
         let reword = |old: &str| {
             format!("// Smote\n{}", old.replace("/// ", "/// Mdo ").replace("    ", "\t"))
         };
-        assert!(
-            all_affected_by(&[("smote.rs", reword), ("mc_ccr/cleaning.rs", reword)]).is_empty()
-        );
+        assert!(affected_by(&[("smote.rs", reword), ("mc_ccr/cleaning.rs", reword)]).is_empty());
     }
 
     #[test]
     fn a_new_method_keeps_every_key() {
         let declare = |old: &str| format!("{old}pub mod jitter;\n");
-        assert!(all_affected_by(&[("mod.rs", declare), ("jitter.rs", add_code)]).is_empty());
+        assert!(affected_by(&[("mod.rs", declare), ("jitter.rs", add_code)]).is_empty());
         let mut fewer = Registry::builtin();
         fewer.samplers.retain(|entry| entry.about.name == "mdo");
         let mdo = &fewer.samplers[0].about;
@@ -244,7 +196,15 @@ mod tests {
     fn editing_a_method_changes_its_key_and_its_users_only() {
         assert_eq!(
             affected_by(&[("smote.rs", add_code)]),
-            ["smote", "smote-enn", "smote-ipf", "smote-nc", "smote-tomek"]
+            [
+                "smote",
+                "smote-enn",
+                "smote-ipf",
+                "smote-nc",
+                "smote-tomek",
+                "smote-bagging",
+                "smoteboost"
+            ]
         );
     }
 

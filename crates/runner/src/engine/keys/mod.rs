@@ -10,6 +10,7 @@ mod probe;
 #[cfg(test)]
 mod recorded;
 
+use base::Gaps;
 use base::params::About;
 use fingerprint::BUILT_IN;
 use itertools::Itertools;
@@ -27,7 +28,8 @@ pub fn methods(searches: &[Search], registry: &Registry) -> Fingerprints {
         };
         abouts.into_iter().unique_by(|about| &about.name).map(entry).collect()
     };
-    let samplers = searches.iter().flat_map(|search| &search.samplers);
+    let samplers =
+        searches.iter().flat_map(|search| search.samplers.iter().chain(&search.member_samplers));
     Fingerprints {
         samplers: of_each(samplers.map(|entry| &entry.about).collect()),
         classifiers: of_each(searches.iter().map(|search| &search.classifier.about).collect()),
@@ -47,6 +49,9 @@ pub fn pipeline(search: &Search, methods: &Fingerprints) -> Option<Key> {
         " {:?} {:?} {:?}",
         pipeline.class_weights, pipeline.calibration, pipeline.decision
     );
+    if search.encoding().gaps == Gaps::Flag {
+        text += " flags";
+    }
     for alike in search.branches.chunk_by(|a, b| a.classifiers == b.classifiers) {
         let samplers = alike.iter().map(|branch| &branch.samplers).collect_vec();
         text += &format!(" {samplers:?} {:?}", alike[0].classifiers);
@@ -80,4 +85,26 @@ pub fn series(experiment: &Experiment, id: SeriesId, pipeline: Key) -> Key {
 
 pub fn cell(series: Key, repeat: usize, fold: usize) -> Key {
     Key::of(format!("{series} {repeat} {fold}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use records::{Pipeline, Stage};
+
+    #[test]
+    fn an_ensembles_key_follows_the_code_of_the_sampler_that_it_uses() {
+        let key_after_editing = |name: &str| {
+            let mut registry = Registry::builtin();
+            for entry in registry.samplers.iter_mut().filter(|own| own.about.name == name) {
+                entry.about.source += "const ADDED: f64 = 0.5;";
+            }
+            let ensemble = Stage::new("under-bagging").with(Stage::SAMPLER, ["tomek"]);
+            let search = Search::new(&Pipeline::new(vec![], ensemble), &registry, base::Seed(1));
+            let searches = [search.map_err(base::Error::from).unwrap()];
+            pipeline(&searches[0], &methods(&searches, &registry)).unwrap()
+        };
+        assert_ne!(key_after_editing("tomek"), key_after_editing(""));
+        assert_eq!(key_after_editing("mdo"), key_after_editing(""));
+    }
 }
