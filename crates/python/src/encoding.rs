@@ -1,5 +1,6 @@
 //! Turns a data frame into the numbers that a single classifier takes.
 
+use crate::catalogue::REGISTRY;
 use crate::convert::{self, Floats, raise};
 use crate::frames::{self, Column};
 use crate::interrupt::interruptible;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub struct Encoding {
     features: Vec<Feature>,
     missing: Vec<String>,
-    encoder: Encoder,
+    pub encoder: Encoder,
 }
 
 #[pymethods]
@@ -28,14 +29,17 @@ impl Encoding {
         columns: Vec<Column>,
         keys: &str,
         seed: u64,
+        classifier: &str,
     ) -> PyResult<(Self, Floats<'py>, String)> {
+        let gaps = REGISTRY.classifier(classifier).map_err(raise)?.gaps;
         let table = frames::table(columns)?;
         let source = frames::source(keys)?;
         let (encoding, x, summary) = interruptible(py, move || {
             let dataset = Dataset::from_table(&table, &source)?;
             let rows = dataset.values.all_rows();
             let training = Training::new(&dataset, &rows, Seed(seed));
-            let (encoder, x) = Encoder::learn(&training, Scale::None);
+            let (encoder, x) =
+                Encoder::learn(&training, data::Encoding { scale: Scale::None, gaps });
             let summary = dataset.summary();
             let Dataset { features, missing, .. } = dataset;
             Ok((Self { features, missing, encoder }, x, summary))
@@ -55,7 +59,8 @@ impl Encoding {
         columns: Vec<Column>,
     ) -> PyResult<(Floats<'py>, Vec<String>)> {
         let table = frames::table(columns)?;
-        let source = Source { missing: self.missing.clone(), ..Source::default() };
+        let source =
+            Source { missing: self.missing.clone(), ..frames::source_like(&self.features) };
         let mut reader = NewRows::new(&self.features, source);
         let values = py.detach(|| reader.values(&table)).map_err(raise)?;
         let x = py.detach(|| self.encoder.encode(&values, &values.all_rows()));

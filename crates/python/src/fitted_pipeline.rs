@@ -7,8 +7,7 @@ use crate::foreign::Bridge;
 use crate::frames::{self, Column};
 use crate::interrupt::{interruptible, interruptible_unless};
 use base::Result;
-use data::Source;
-use pipeline::{Model, Rule, Tuned};
+use pipeline::{InputHints, Model, Rule, Tuned};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use runner::{Registry, Single};
@@ -117,7 +116,13 @@ impl FittedPipeline {
     }
 
     /// Writes the file that `skewbench predict` reads.
-    fn save(&self, py: Python, path: std::path::PathBuf) -> PyResult<()> {
+    fn save(
+        &self,
+        py: Python,
+        path: std::path::PathBuf,
+        has_text_labels: bool,
+        array_width: Option<usize>,
+    ) -> PyResult<()> {
         let write = || {
             if is_python(&self.model) {
                 let name = self.model.classifier_name();
@@ -125,7 +130,9 @@ impl FittedPipeline {
                     "a model file holds no code, so it cannot hold the Python classifier `{name}`; pickle the model instead"
                 );
             }
-            base::files::write(&path, self.model.to_json()?)
+            Model::check_destination(&path)?;
+            let hints = InputHints { has_text_labels, array_width };
+            base::files::write(&path, Model::clone(&self.model).with_hints(hints).to_json()?)
         };
         py.detach(write).map_err(raise)
     }
@@ -139,7 +146,7 @@ impl FittedPipeline {
         let table = frames::table(columns)?;
         let model = Arc::clone(&self.model);
         let (prediction, notes) = interruptible_unless(table.rows() <= FEW_ROWS, py, move || {
-            let mut reader = model.reader(model.source(Source::default()));
+            let mut reader = model.reader(model.source(frames::source_like(model.features())));
             let values = reader.values(&table)?;
             Ok((model.predict(&values, &values.all_rows())?, reader.notes().collect()))
         })?;
@@ -155,6 +162,16 @@ impl FittedPipeline {
     #[getter]
     fn classes(&self) -> &[String] {
         self.model.classes()
+    }
+
+    #[getter]
+    fn has_text_labels(&self) -> bool {
+        self.model.hints().has_text_labels
+    }
+
+    #[getter]
+    fn array_width(&self) -> Option<usize> {
+        self.model.hints().array_width
     }
 
     #[getter]

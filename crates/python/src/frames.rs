@@ -2,7 +2,7 @@
 
 use crate::convert::raise;
 use base::{Error, Result};
-use data::{Frame, Series, Source, Table};
+use data::{Decimal, Feature, Frame, Series, Source, Table};
 use numpy::{Element, PyReadonlyArray1};
 use pyo3::prelude::*;
 use std::borrow::Cow;
@@ -57,4 +57,10 @@ pub fn source(keys: &str) -> PyResult<Source> {
 
 fn unreadable(cause: serde_json::Error) -> Error {
     Error::Input(format!("`columns`: {cause}"))
+}
+
+/// For new rows, which have no keys of their own: numbers in text have the training rows' decimal mark.
+pub fn source_like(features: &[Feature]) -> Source {
+    let has_comma = features.iter().any(|feature| feature.decimal == Decimal::Comma);
+    Source { decimal: has_comma.then_some(Decimal::Comma), ..Source::default() }
 }

@@ -1,9 +1,12 @@
 use crate::catalogue::REGISTRY;
 use crate::convert::{self, Data, Floats, Integers, raise};
+use crate::encoding::Encoding;
+use crate::foreign::Bridge;
 use crate::interrupt::interruptible;
 use base::{Error, Matrix, Seed, math};
 use classifiers::{Fit, Fitted};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use pipeline::Stage;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -16,21 +19,31 @@ pub struct Model {
 
 #[pymethods]
 impl Model {
-    /// `weights` are positive, and count relative to their mean.
+    /// `weights` are positive, and count relative to their mean. `host` runs an ensemble's Python sampler.
     #[staticmethod]
     fn fit(
         classifier: String,
         params: &Bound<PyDict>,
         data: Data,
         weights: Option<PyReadonlyArray1<f64>>,
+        encoding: Option<PyRef<Encoding>>,
         seed: u64,
+        host: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let entry = REGISTRY.classifier(&classifier).map_err(raise)?;
-        let settings = entry.about.resolve(&convert::settings(params)?).map_err(raise)?;
+        let given = convert::settings(params)?;
+        let grid = given.iter().map(|(name, value)| (name.clone(), vec![value.clone()]));
+        let stage = Stage { name: classifier.clone(), grid: grid.collect() };
+        let registry = host.map(|host| Bridge::local(host).registry());
+        let registry = registry.as_ref().unwrap_or(&REGISTRY);
+        let (entry, _) = registry.classifier_of(&stage).map_err(raise)?;
+        let settings = entry.about.resolve(&given).map_err(raise)?;
+        let categories = encoding.map(|own| own.encoder.categories()).unwrap_or_default();
         let data = convert::labelled(data)?;
         let weights = weights.map(|weights| with_mean_of_one(weights.as_array().to_vec()));
         let fitted = interruptible(params.py(), move || {
-            entry.fit(&settings, Fit { weights: weights.as_deref(), ..Fit::new(&data, Seed(seed)) })
+            let fit = Fit::new(&data, Seed(seed));
+            entry
+                .fit(&settings, Fit { weights: weights.as_deref(), categories: &categories, ..fit })
         })?;
         Ok(Self { classifier, fitted })
     }

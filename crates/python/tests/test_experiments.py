@@ -209,7 +209,7 @@ def test_the_command_and_the_classes_agree_on_flags_and_counts(raw, command):
     assert pd.read_csv("out.csv", float_precision="round_trip").iloc[:, :-1].equals(ours)
 
 
-def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4(command):
+def test_the_guide_shows_the_examples_and_the_python_one_joins_the_leaderboard(command):
     guide = (ROOT / "docs" / "extending.md").read_text()
     for name in [
         "python/jitter.py",
@@ -220,9 +220,12 @@ def test_the_guide_shows_the_examples_and_the_python_one_joins_table_4(command):
     ]:
         assert (ROOT / "examples" / name).read_text().strip() in guide, name
     shutil.copy(ROOT / "examples/python/jitter.py", ".")
-    text = command("init", "table4").stdout.replace('"@mc-ccr"', '"wine", "zoo"')
+    text = command("init", "field").stdout
     Path("mine.toml").write_text(text + (ROOT / "examples/python/entry.toml").read_text())
-    assert re.search(r"SMOTE-IPF +none +Jitter\n", command("mine.toml", "--quick").stdout)
+    narrowed = ["--dataset", "wine", "--dataset", "zoo", "--out", "mine"]
+    done = command("mine.toml", "--reuse", ROOT / "results/field", *narrowed)
+    assert re.search(r"^Jitter \+ Boosted trees +\d+ ", done.stdout, flags=re.MULTILINE)
+    assert "reusing 2520 cells" in done.stderr
 
 
 def test_the_python_pages_examples_run():

@@ -20,8 +20,11 @@ from ._estimators import (
     margins,
     new_columns,
     numbered,
+    unmasked,
     warn_of,
 )
+from ._local import LocalHost
+from ._stages import SAMPLER, sampler_settings
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -56,13 +59,16 @@ class Classifier(ClassifierMixin, Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Self":
         """Weights count relative to their mean. Rows that weigh nothing are left out."""
+        self.__dict__.pop("model_", None)
         is_frame = _frames.is_frame(X)
         needs_encoding = _frames.needs_reading(X, self.columns)
         if needs_encoding:
             validate_data(self, X, y, skip_check_array=True)
             labels = checked_labels(X, y)
+        elif self._takes_unchecked(X, y):
+            labels = y
         else:
-            X, labels = validate_data(self, X, y, dtype=np.float64)
+            X, labels = validate_data(self, X, unmasked(y), dtype=np.float64)
             check_labels(labels)
         self.classes_, codes = numbered(labels)
         self.class_count_ = np.bincount(codes)
@@ -84,8 +90,13 @@ class Classifier(ClassifierMixin, Estimator):
             X = self._learn_encoding(X, y, codes, seed)
         elif is_frame:
             self._medians = _native.medians(np.ascontiguousarray(X.T))
-        data = (np.ascontiguousarray(X), codes, len(self.classes_))
-        self.model_ = _native.Model.fit(self._description["name"], settings, data, weights, seed)
+        data = (np.ascontiguousarray(X, dtype=np.float64), codes, len(self.classes_))
+        host = None
+        if not isinstance(settings.get(SAMPLER, ""), str) or ":" in settings.get(SAMPLER, ""):
+            host = LocalHost()
+            settings |= sampler_settings(settings[SAMPLER], host)
+        name = self._description["name"]
+        self.model_ = _native.Model.fit(name, settings, data, weights, self._encoding, seed, host)
         return self
 
     def _learn_encoding(self, X: Any, y: Any, codes: NDArray[np.int64], seed: int) -> Any:
@@ -93,7 +104,9 @@ class Classifier(ClassifierMixin, Estimator):
         target = _frames.Labels(self.classes_).column(codes, y, self._headings)
         with _frames.naming_columns():
             table, keys = _frames.read_features(X, target, _frames.column_keys(self.columns))
-            self._encoding, encoded, self.summary_ = _native.Encoding.learn(table, keys, seed)
+            self._encoding, encoded, self.summary_ = _native.Encoding.learn(
+                table, keys, seed, self._description["name"]
+            )
         return encoded
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -49,8 +49,21 @@ class Estimator(BaseEstimator):
         names = [param["name"] for param in self._description["params"]]
         return {name: getattr(self, name) for name in names}
 
+    def _takes_unchecked(self, X: Any, y: Any) -> bool:
+        """On small arrays scikit-learn's checks take longer than the method, and Rust checks too."""
+        are_plain = _is_plain(X, 2, kinds="fiub") and _is_plain(y, 1, kinds="iubU")
+        if not are_plain or not X.size or len(X) != len(y):
+            return False
+        self.n_features_in_ = X.shape[1]
+        self.__dict__.pop("feature_names_in_", None)
+        return True
+
     def _seed(self) -> int:
         return seed_of(self.random_state)
+
+
+def _is_plain(array: Any, dimensions: int, *, kinds: str) -> bool:
+    return type(array) is np.ndarray and array.ndim == dimensions and array.dtype.kind in kinds
 
 
 def seed_of(random_state: Any) -> int:
@@ -78,14 +91,26 @@ def check_labels(y: Any) -> None:
         raise ValueError(f"y has missing labels, or labels of mixed types: {error}") from None
 
 
+def unmasked(y: Any) -> Any:
+    """scikit-learn would turn pandas' nullable integers and flags into floats."""
+    plain = getattr(getattr(y, "dtype", None), "numpy_dtype", None)
+    if _frames.is_pandas(y) and plain is not None and plain.kind in "iub" and not y.hasnans:
+        return y.astype(plain)
+    return y
+
+
 def checked_labels(X: Any, y: Any) -> NDArray[Any]:
     """A class for each row of X."""
-    labels: NDArray[Any] = column_or_1d(y, warn=True)
+    labels: NDArray[Any] = column_or_1d(unmasked(y), warn=True)
     if labels.dtype.kind == "f" and np.isnan(labels).any():
         raise ValueError("y has missing labels: it contains NaN")
     check_labels(labels)
     check_consistent_length(X, labels)
     return labels
+
+
+def array_headings(width: int) -> list[str]:
+    return [f"x{position}" for position in range(width)]
 
 
 def new_columns(

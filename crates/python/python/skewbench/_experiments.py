@@ -43,13 +43,16 @@ def _text(experiment: Experiment) -> "_Text":
     if not isinstance(experiment, Mapping):
         return experiment, None, {}
     frames: dict[str, list[_Column]] = {}
-    if isinstance(experiment.get("datasets"), list | tuple):
-        datasets = [_with_paths(entry, frames) for entry in experiment["datasets"]]
-        experiment = {**experiment, "datasets": datasets}
+    if "datasets" in experiment:
+        given = experiment["datasets"]
+        entries = given if isinstance(given, list | tuple) else [given]
+        experiment = {**experiment, "datasets": [_with_paths(entry, frames) for entry in entries]}
     text = tomli_w.dumps(plain(experiment))
-    shapes = [(column[0], len(column[-1])) for frame in frames.values() for column in frame]
-    digest = hashlib.sha256((text + "".join(map(str, shapes))).encode()).hexdigest()
-    return f"experiment-{digest[:8]}.toml", text, frames
+    digest = hashlib.sha256(text.encode())
+    for part in (part for frame in frames.values() for column in frame for part in column):
+        as_bytes = getattr(part, "tobytes", None)
+        digest.update(repr(part).encode() if as_bytes is None else as_bytes())
+    return f"experiment-{digest.hexdigest()[:8]}.toml", text, frames
 
 
 def _with_paths(entry: Any, frames: dict[str, list["_Column"]]) -> Any:
@@ -63,7 +66,8 @@ def _with_paths(entry: Any, frames: dict[str, list["_Column"]]) -> Any:
     if not isinstance(entry, Mapping):
         return entry
     keys = dict(entry)
-    ignored = plain(keys.get("ignore")) or []
+    roles = [keys.get(role) for role in ["target", "time", "group", "fold"]]
+    ignored = [name for name in plain(keys.get("ignore")) or [] if name not in roles]
 
     def path_of(frame: Any) -> str:
         path = f"frame {len(frames) + 1}"

@@ -47,6 +47,8 @@ def is_arrow(data: Any) -> bool:
 
 
 def is_frame(data: Any) -> bool:
+    if type(data).__name__ == "LazyFrame":
+        raise ValueError("a LazyFrame has no rows yet; call its `collect` first")
     return (is_pandas(data) and data.ndim == 2) or is_polars(data) or is_arrow(data)
 
 
@@ -70,6 +72,8 @@ def _is_all_numbers(frame: Any) -> bool:
     if is_polars(frame):
         return all(_is_polars_numbers(column) for column in frame.get_columns())
     if is_arrow(frame):
+        if any(hasattr(column.type, "index_type") for column in frame.columns):
+            return False
         cells = (np.asarray(column) for column in frame.columns)
         return all(own.dtype.kind in "fiub" and not np.isnan(own).any() for own in cells)
     from pandas.api.types import infer_dtype
@@ -120,7 +124,10 @@ def _read_pandas(name: str, series: Any) -> "_Column":
         levels = [text_of(level) for level in series.dtype.categories]
         return name, "category", levels, series.array.codes.astype(np.int64)
     if kind == "M":
-        return _dates(name, pd.DatetimeIndex(series).values)
+        moments = pd.DatetimeIndex(series)
+        return _dates(
+            name, (moments if moments.tz is None else moments.tz_convert(None)).to_numpy()
+        )
     if kind == "m":
         series = series.dt.total_seconds()
     if kind in "fmiu":
@@ -151,7 +158,7 @@ def _read_polars(name: str, series: Any) -> "_Column":
         numbers = series.cast(pl.Float64).to_numpy()
         if _are_exact(numbers):
             return name, numbers
-    values = series.drop_nulls().unique()
+    values = series.drop_nulls().unique(maintain_order=True)
     positions = np.arange(len(values))
     codes = series.replace_strict(values, positions, default=-1, return_dtype=pl.Int64).to_numpy()
     if dtype in (pl.Categorical, pl.Enum):

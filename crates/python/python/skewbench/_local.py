@@ -4,7 +4,7 @@ import base64
 import pickle
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ class LocalHost:
 
     def add(self, estimator: Any) -> str:
         """The name under which a pipeline can use an estimator that is already built."""
+        _refuse_labels(estimator)
         name = f"{type(estimator).__module__}:{type(estimator).__qualname__}"
         while name in self._methods:
             name += "'"
@@ -60,6 +61,21 @@ class LocalHost:
 
     def undump(self, text: str) -> Any:
         return pickle.loads(base64.b64decode(text))
+
+
+def _refuse_labels(estimator: Any) -> None:
+    """It gets classes by our numbers, so a dict by label would reach the wrong ones."""
+    cures = {
+        "class_weight": "the pipeline's `class_weight`",
+        "sampling_strategy": "a number or a word",
+    }
+    for name, value in estimator.get_params().items():
+        cure = cures.get(name.rpartition("__")[2])
+        if cure is not None and isinstance(value, Mapping):
+            raise ValueError(
+                f"`{name}` of {type(estimator).__name__} names classes, which are numbered anew "
+                f"for it; use {cure}"
+            )
 
 
 def _in_turn(function: Callable[..., Any], *arguments: Any) -> Any:

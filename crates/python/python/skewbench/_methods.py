@@ -108,7 +108,7 @@ class Method:
             params,
             fingerprint="",
             takes_ratio=oversamples and "sampling_strategy" in params and "ratio" not in params,
-            takes_weights=weighs_rows and "class_weight" not in params,
+            takes_weights=weighs_rows,
             probabilistic=probabilistic,
             probabilities_depend_on_params=probabilistic and not is_plain,
         )
@@ -161,7 +161,8 @@ class Method:
     ) -> Trained:
         classes, weights = more
         # Rust has already turned these two into row weights, and will decide by the priors.
-        ours = {"class_weight": self.takes_weights, "decision": self.probabilistic}
+        weighs_classes = self.takes_weights and "class_weight" not in self.params
+        ours = {"class_weight": weighs_classes, "decision": self.probabilistic}
         model = self._build(
             {name: value for name, value in params.items() if not ours.get(name)}, seed
         )

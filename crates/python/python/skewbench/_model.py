@@ -11,7 +11,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
-from ._estimators import margins, new_columns, warn_of
+from ._estimators import array_headings, margins, new_columns, warn_of
 
 if TYPE_CHECKING:
     from ._experiments import AnyPath
@@ -46,7 +46,13 @@ class Predictor(ClassifierMixin, BaseEstimator):
         return self._fitted.is_probabilistic
 
     def _columns_of(self, X: Any) -> list["_native._Column"]:
-        return new_columns(self, X, self.features_, self.features_)
+        width = self._array_width()
+        headings = self.features_ if width is None else array_headings(width)
+        return new_columns(self, X, self.features_, headings)
+
+    def _array_width(self) -> int | None:
+        """That of the array that it was fitted to, if not all of its columns are features."""
+        return self._fitted.array_width
 
     def _predict(self, X: Any) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         check_is_fitted(self)
@@ -76,7 +82,9 @@ class Predictor(ClassifierMixin, BaseEstimator):
     def save(self, path: "AnyPath") -> None:
         """Writes the file that `skewbench predict` reads. A Python classifier needs pickle."""
         check_is_fitted(self)
-        self._fitted.save(path)
+        is_text = all(isinstance(label, str) for label in self.classes_)
+        would_change = is_text and _labels(self._fitted.classes).dtype != object
+        self._fitted.save(path, would_change, self._array_width())
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
@@ -94,7 +102,9 @@ class Model(Predictor):
 
     @staticmethod
     def _of(fitted: _native.FittedPipeline, fallbacks: list[str]) -> "Model":
-        classes, order = np.unique(_labels(fitted.classes), return_inverse=True)
+        names = fitted.classes
+        labels = np.array(names, dtype=object) if fitted.has_text_labels else _labels(names)
+        classes, order = np.unique(labels, return_inverse=True)
         model = Model()
         model._adopt(fitted, classes, order)
         model.fallbacks_ = fallbacks

@@ -39,19 +39,29 @@ class _SamplerDescription(_Description):
 class Model:
     @staticmethod
     def fit(
-        classifier: str, params: dict[str, Any], data: _Data, weights: _Floats | None, seed: int
+        classifier: str,
+        params: dict[str, Any],
+        data: _Data,
+        weights: _Floats | None,
+        encoding: Encoding | None,
+        seed: int,
+        host: LocalHost | None,
     ) -> Model: ...
     def predict(self, x: _Floats) -> tuple[_Integers, _Floats]: ...
 
 class Encoding:
     features: list[str]
     @staticmethod
-    def learn(columns: list[_Column], keys: str, seed: int) -> tuple[Encoding, _Floats, str]: ...
+    def learn(
+        columns: list[_Column], keys: str, seed: int, classifier: str
+    ) -> tuple[Encoding, _Floats, str]: ...
     def encode(self, columns: list[_Column]) -> tuple[_Floats, list[str]]: ...
 
 class FittedPipeline:
     classes: list[str]
     features: list[str]
+    array_width: int | None
+    has_text_labels: bool
     is_probabilistic: bool
     label: str
     parameters: str
@@ -64,7 +74,9 @@ class FittedPipeline:
         text: _Text, options: dict[str, Any], label: str | None, workers: Host, host: LocalHost
     ) -> tuple[FittedPipeline, list[str]]: ...
     def predict(self, columns: list[_Column]) -> tuple[_Integers, _Floats, list[str]]: ...
-    def save(self, path: str | PathLike[str]) -> None: ...
+    def save(
+        self, path: str | PathLike[str], has_text_labels: bool, array_width: int | None
+    ) -> None: ...
     def describe(self) -> str: ...
 
 def medians(rows: _Floats) -> list[float]: ...

@@ -10,10 +10,19 @@ import tomli_w
 from sklearn.utils.validation import validate_data
 
 from . import _catalogue, _frames, _native
-from ._estimators import Estimator, checked_labels, new_columns, numbered, seed_of, warn_of
+from ._estimators import (
+    array_headings,
+    checked_labels,
+    new_columns,
+    numbered,
+    seed_of,
+    unmasked,
+    warn_of,
+)
 from ._experiments import plain
 from ._local import LocalHost
 from ._model import Predictor
+from ._stages import stage
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -22,8 +31,6 @@ if TYPE_CHECKING:
 
 _FILE = "pipeline"
 _TABLE = "X"
-# What a sampler or a classifier does by itself, and a pipeline does for all its stages.
-_NOT_FOR_STAGES = {"sampling_strategy": "auto", "scale": "minmax", "raw": False, "columns": None}
 # The registry offers `decision` only where scores are probabilities.
 _GIVE_MARGINS = [
     method["name"]
@@ -66,6 +73,8 @@ class Pipeline(Predictor):
         columns are named x0, x1 and so on.
     scale : default='minmax'
         'minmax', 'standard', 'robust' or 'none'.
+    gaps : default=None
+        'fill' or 'flag'. None is 'flag' for boosted trees, and otherwise 'fill'.
     tuning_metric : default=None
         What grids and a tuned decision serve. None is 'cost' if there are costs, or else 'avacc'.
     tuning_folds, budget, scoring : default=3, 160, 'pooled'
@@ -96,6 +105,7 @@ class Pipeline(Predictor):
         group_copies: bool | None = None,
         columns: Mapping[str, Any] | None = None,
         scale: str = "minmax",
+        gaps: str | None = None,
         tuning_metric: str | None = None,
         tuning_folds: int = 3,
         budget: int = 160,
@@ -114,6 +124,7 @@ class Pipeline(Predictor):
         self.group_copies = group_copies
         self.columns = columns
         self.scale = scale
+        self.gaps = gaps
         self.tuning_metric = tuning_metric
         self.tuning_folds = tuning_folds
         self.budget = budget
@@ -129,15 +140,18 @@ class Pipeline(Predictor):
             validate_data(self, X, y, skip_check_array=True)
             given = checked_labels(X, y)
             self._headings = _frames.names(X)
-            table = _frames.read(X, lambda name: name not in keys.get("ignore", []))
+            unread = set(keys.get("ignore", [])) - set(self._roles())
+            _refuse_labels_among_features(X, y, given, unread)
+            table = _frames.read(X, lambda name: name not in unread)
         else:
-            X, given = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
+            X, given = validate_data(
+                self, X, unmasked(y), dtype=np.float64, ensure_all_finite="allow-nan"
+            )
             given = checked_labels(X, given)
-            self._headings = [f"x{position}" for position in range(X.shape[1])]
+            self._headings = array_headings(X.shape[1])
             table = _frames.read_array(X, self._headings)
             # Nothing in an array is an identifier.
-            roles = [self._heading("time"), self._heading("group")]
-            others = [name for name in self._headings if name not in roles]
+            others = [name for name in self._headings if name not in self._roles()]
             keys["numeric"] = [*keys.get("numeric", []), *others]
         classes, codes = numbered(given)
         labels = _frames.Labels(classes)
@@ -169,12 +183,13 @@ class Pipeline(Predictor):
         }
         samplers = self.sampler if isinstance(self.sampler, list | tuple) else [self.sampler]
         pipeline = {
-            "sampler": [_stage(sampler, host) for sampler in samplers if sampler is not None],
-            "classifier": _stage(self.classifier, host),
+            "sampler": [stage(sampler, host) for sampler in samplers if sampler is not None],
+            "classifier": stage(self.classifier, host),
             "calibration": self.calibration,
             "decision": self.decision,
             "class_weight": self.class_weight,
             "scale": self.scale,
+            "gaps": self.gaps,
             "scoring": self.scoring,
             "tuning_metric": self.tuning_metric or ("cost" if self.costs else None),
         }
@@ -186,13 +201,26 @@ class Pipeline(Predictor):
             "pipelines": [pipeline],
         }
 
+    def _roles(self) -> list[Any]:
+        return [self._heading("time"), self._heading("group")]
+
     def _heading(self, parameter: str) -> Any:
         column = getattr(self, parameter)
         if not isinstance(column, Integral):
             return column
         if not -len(self._headings) <= int(column) < len(self._headings):
             raise ValueError(f"`{parameter}` is {column}, and X has {len(self._headings)} columns")
-        return self._headings[int(column)]
+        heading = self._headings[int(column)]
+        if str(column) != heading and str(column) in self._headings:
+            raise ValueError(
+                f"`{parameter}` is {column}, which is the name of one column and the position of "
+                f"another; write '{column}' or '{heading}'"
+            )
+        return heading
+
+    def _array_width(self) -> int | None:
+        is_whole = self._reads_names or self._headings == self.features_
+        return None if is_whole else len(self._headings)
 
     def _columns_of(self, X: Any) -> list["_Column"]:
         return new_columns(self, X, self.features_, self._headings, by_name=self._reads_names)
@@ -208,23 +236,13 @@ class Pipeline(Predictor):
         return hasattr(method, "predict_proba")
 
 
-def _stage(method: Any, host: LocalHost) -> Any:
-    """A sampler or a classifier, as an experiment file has it."""
-    if isinstance(method, str):
-        return {"python" if ":" in method else "name": method}
-    if isinstance(method, Mapping):
-        return method
-    if isinstance(method, Estimator):
-        for name, default in _NOT_FOR_STAGES.items():
-            if getattr(method, name, default) != default:
-                raise ValueError(
-                    f"`{name}` of {type(method).__name__} does not apply in a pipeline, which has "
-                    "its own `scale` and `columns`; a sampler's amount is `ratio` or `proportion`"
-                )
-        return {"name": method._description["name"]} | method._settings()
-    if isinstance(method, type) or not hasattr(method, "get_params"):
-        raise ValueError(f"a method is a name, a dict or an estimator, and not {method!r}")
-    return {"python": host.add(method)}
+def _refuse_labels_among_features(X: Any, y: Any, labels: Any, unread: set[str]) -> None:
+    name = getattr(y, "name", None)
+    is_there = isinstance(name, str) and _frames.names(X).count(name) == 1 and name not in unread
+    if is_there and np.array_equal(np.asarray(X[name]), labels):
+        raise ValueError(
+            f"column `{name}` of X is y itself, so a model would only copy it; drop it"
+        )
 
 
 def _without_place(message: str) -> str:

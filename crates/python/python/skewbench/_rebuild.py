@@ -16,8 +16,12 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 
 def frame(X: Any, columns: list["_Picked"]) -> Any:
     if _frames.is_arrow(X):
+        import pyarrow as pa
+
         rebuilt = frame(_frames.arrow_to_pandas(X), columns)
-        return type(X).from_pandas(rebuilt, schema=X.schema, preserve_index=False)
+        arrays = [_arrow_column(rebuilt.iloc[:, at], own) for at, own in enumerate(X.schema.types)]
+        fields = [field.with_type(own.type) for field, own in zip(X.schema, arrays, strict=True)]
+        return type(X).from_arrays(arrays, schema=pa.schema(fields, X.schema.metadata))
     if _frames.is_polars(X):
         pairs = zip(X.get_columns(), columns, strict=True)
         return type(X)([_polars_column(column, *picked) for column, picked in pairs])
@@ -25,6 +29,17 @@ def frame(X: Any, columns: list["_Picked"]) -> Any:
     rebuilt = type(X)(dict(enumerate(built)), copy=False)
     rebuilt.columns = X.columns
     return rebuilt
+
+
+def _arrow_column(column: Any, original: Any) -> Any:
+    """Of its original type, unless that cannot hold the new cells."""
+    import pyarrow as pa
+
+    if pa.types.is_decimal(original):
+        column = column.map(lambda number: round(number, original.scale), na_action="ignore")
+    if pa.types.is_integer(original) and (column.dropna() % 1).any():
+        return pa.array(column.astype(np.float64), from_pandas=True)
+    return pa.array(column, type=original, from_pandas=True)
 
 
 def _pandas_column(column: Any, picks: NDArray[np.int64], new: "_NewCells") -> Any:

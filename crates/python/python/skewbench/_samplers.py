@@ -157,10 +157,7 @@ class Sampler(Estimator, BaseSampler):
 
     def _checked(self, X: Any, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         """The numbers that the method works on, and a label per row."""
-        # On small arrays scikit-learn's checks take longer than the sampler, and Rust checks too.
-        if _is_plain(X, dimensions=2, kinds="fiub") and _is_plain(y, dimensions=1, kinds="iubU"):
-            self.n_features_in_ = X.shape[1]
-            self.__dict__.pop("feature_names_in_", None)
+        if self._takes_unchecked(X, y):
             return np.zeros((len(X), 1)) if self._ignores_values else X, y
         if self._ignores_values:
             labels = self._checked_labels(X, y)
@@ -173,6 +170,12 @@ class Sampler(Estimator, BaseSampler):
     def _fit_resample(self, X: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float64]:
         classes, codes = numbered(y)
         targets = self._targets(y, classes, codes)
+        # The command numbers classes as text, and the random draws follow that order.
+        if classes.dtype.kind in "fiu" and (classes[0] < 0 or classes[-1] >= 10):
+            order = _frames.Labels(classes).order
+            classes = classes[order]
+            codes = order.argsort()[codes]
+            targets = None if targets is None else [targets[number] for number in order]
         data = (np.ascontiguousarray(X, dtype=np.float64), codes, len(classes))
         values, self.sources_, self._origins, fallbacks = _native.resample(
             self._request(targets), data, self._category_columns()
@@ -260,10 +263,6 @@ class CategorySampler(Sampler):
 
     def _restore(self, X: Any, values: NDArray[np.float64]) -> Any:
         return _categories.restore(X, self.categorical_features_, values, self.sources_)
-
-
-def _is_plain(array: Any, *, dimensions: int, kinds: str) -> bool:
-    return type(array) is np.ndarray and array.ndim == dimensions and array.dtype.kind in kinds
 
 
 def _make_class(name: str, description: "_SamplerDescription") -> type[Sampler]:
