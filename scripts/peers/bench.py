@@ -7,6 +7,7 @@ import sys
 
 import cases
 import cases_boosting
+import cases_commands
 import cases_decisions
 import cases_ensembles
 import cases_samplers
@@ -18,6 +19,7 @@ CASES = [
     *cases_decisions.CASES,
     *cases_ensembles.CASES,
     *cases_samplers.CASES,
+    *cases_commands.CASES,
 ]
 
 

@@ -63,6 +63,7 @@ def ours(classifier: Classifier, rows: int, runs: int) -> Times:
         datasets = [{{ path = "table.csv", target = "late", costs = {{ fn = 20, fp = 1 }} }}]
         metrics = ["cost"]
         [[pipelines]]
+        gaps = "fill"  # as the peer must, for SMOTE
         sampler = "smote"
         classifier = {classifier.ours}
         calibration = "sigmoid"

@@ -4,8 +4,6 @@ imbalanced-ensemble's side runs this file with the Python in $IMBENS_PYTHON.
 """
 
 import json
-import os
-import subprocess
 import sys
 import warnings
 from functools import partial
@@ -48,9 +46,7 @@ def peer(method: str, title: str, n_jobs: int) -> Times:
 
 
 def peer_in_its_environment(method: str, title: str, n_jobs: int) -> Times:
-    command = [os.environ["IMBENS_PYTHON"], __file__, method, title, str(n_jobs)]
-    times: Times = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    return times
+    return sides.with_imbens(__file__, method, title, str(n_jobs))
 
 
 def through_python(method: str, sets: Sets, **params: Any) -> Times:

@@ -46,11 +46,16 @@ def against_imblearn(pair: Pair, size: str, goal: str, sets: Sets, runs: int) ->
     return Case(f"Sampler {title}, {size}", goal, ours, peers)
 
 
-def large_against_imblearn(pair: Pair) -> Case:
+def large_rows(name: str, settings: dict[str, Any]) -> int:
     """At 100,000 rows the peer's NearMiss-2 holds over 4 GB, and its CNN refits thousands of times."""
+    return 10_000 if name == "cnn" or settings == {"version": 2} else 100_000
+
+
+def large_against_imblearn(pair: Pair) -> Case:
     name, settings, *_ = pair
-    rows = 10_000 if name == "cnn" or settings == {"version": 2} else 100_000
-    return against_imblearn(pair, f"{rows:,} x 20", "4x", blobs(rows, 20), 1)
+    rows = large_rows(name, settings)
+    runs = 3 if name == "near-miss" else 1
+    return against_imblearn(pair, f"{rows:,} x 20", "4x", blobs(rows, 20), runs)
 
 
 def against_smote_variants(name: str, size: str, goal: str, sets: Sets, runs: int) -> Case:

@@ -1,5 +1,6 @@
 """How each side of the benchmark is run. Libraries are imported late, so that they weigh only on their own side."""
 
+import json
 import os
 import pkgutil
 import resource
@@ -69,6 +70,13 @@ def binary(name: str, *arguments: object, cwd: str) -> tuple[str, float]:
         ]
         output = subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
         return output, float(peak.read()) / 1024
+
+
+def with_imbens(*arguments: str) -> Times:
+    """Runs a script that prints times, in imbalanced-ensemble's environment."""
+    command = [os.environ["IMBENS_PYTHON"], *arguments]
+    times: Times = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    return times
 
 
 def with_small_k(params: dict[str, Any], y: Labels) -> dict[str, Any]:

@@ -1,17 +1,17 @@
-//! Writes docs/replication.md from `results/` and the published tables. It never fits anything.
+//! Writes the pages of findings from `results/` and the published tables. It never fits anything.
 //!
-//! The page's prose is `page.md`. With the names of folders under `results/`, it instead links the
+//! Their prose is under `pages/`. With the names of folders under `results/`, it instead links the
 //! first to the others, so that the cells that they share are stored once.
 
+mod drawn;
 mod page;
 mod published;
 mod verdicts;
 
+use page::PAGES;
 use records::Staging;
 use std::path::Path;
 use std::process::ExitCode;
-
-const PAGE: &str = "docs/replication.md";
 
 /// A path in the checkout.
 fn checkout(path: impl AsRef<Path>) -> std::path::PathBuf {
@@ -20,7 +20,7 @@ fn checkout(path: impl AsRef<Path>) -> std::path::PathBuf {
 
 fn main() -> ExitCode {
     let done = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => page::render().and_then(|text| base::files::write(&checkout(PAGE), text)),
+        [] => PAGES.iter().try_for_each(|page| base::files::write(&page.path(), page.render()?)),
         [folder, beside @ ..] => {
             Staging::begin(&checkout("results").join(folder)).and_then(|own| own.link(beside))
         }
@@ -43,8 +43,11 @@ mod tests {
     }
 
     #[test]
-    fn the_committed_page_follows_from_the_committed_results() {
-        assert!(page::render().unwrap() == read(PAGE), "run `cargo run -p replication`");
+    fn the_committed_pages_follow_from_the_committed_results() {
+        for page in PAGES {
+            let committed = read(&format!("docs/{}", page.name));
+            assert!(page.render().unwrap() == committed, "run `cargo run -p replication`");
+        }
     }
 
     #[test]

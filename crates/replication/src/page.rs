@@ -1,13 +1,16 @@
-//! Fills in `page.md`.
+//! Fills in the templates under `pages/`.
 
 use crate::checkout;
+use crate::drawn::Drawn;
 use crate::published::Published;
 use crate::verdicts::{self, Row};
 use base::{Error, Result};
 use itertools::Itertools;
-use minijinja::{Environment, ErrorKind, UndefinedBehavior, context};
-use records::Manifest;
+use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value, context};
+use records::{Experiment, Manifest};
+use serde::Serialize;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// A topic's first claim gives its main effect.
 const MC_CCR: [&str; 11] = [
@@ -16,7 +19,57 @@ const MC_CCR: [&str; 11] = [
 ];
 const AGNES_SMOTE: [&str; 4] = ["agnes-table3", "agnes-table4", "agnes-table5", "agnes-table6"];
 
-pub fn render() -> Result<String> {
+/// A page under `docs/`, and its template.
+pub struct Page {
+    pub name: &'static str,
+    template: &'static str,
+    values: fn() -> Result<Value>,
+}
+
+pub const PAGES: [Page; 2] = [
+    Page {
+        name: "replication.md",
+        template: include_str!("../pages/replication.md"),
+        values: replication,
+    },
+    Page {
+        name: "field-study.md",
+        template: include_str!("../pages/field-study.md"),
+        values: field_study,
+    },
+];
+
+impl Page {
+    pub fn path(&self) -> PathBuf {
+        checkout("docs").join(self.name)
+    }
+
+    pub fn render(&self) -> Result<String> {
+        templates()
+            .render_named_str(self.name, self.template, (self.values)()?)
+            .map_err(|cause| Error::Failed(format!("cannot fill the page: {cause}")))
+    }
+}
+
+fn replication() -> Result<Value> {
+    let mc_ccr = verdicts::read(&MC_CCR)?;
+    Ok(context! {
+        fair_budget => report::claims::FAIR_BUDGET,
+        topics => Row::by_topic(&mc_ccr).collect::<BTreeMap<_, _>>(),
+        kindest => Row::kindest(&verdicts::read(&["readings"])?),
+        beside => Row::of_each(mc_ccr.iter().filter(|claim| claim.is_about("not in the paper"))),
+        agnes_smote => Row::of_each(&verdicts::read(&AGNES_SMOTE)?),
+        published => Published::read()?,
+        smom_grid => grid_points(&run("table4")?, "SMOM"),
+    })
+}
+
+fn field_study() -> Result<Value> {
+    let Experiment { pipelines, datasets, .. } = run("field")?.experiment;
+    Ok(context! { field => context! { pipelines => pipelines.len(), datasets => datasets.len() } })
+}
+
+fn templates() -> Environment<'static> {
     let mut templates = Environment::new();
     templates.set_trim_blocks(true);
     templates.set_keep_trailing_newline(true);
@@ -26,22 +79,36 @@ pub fn render() -> Result<String> {
         format!("{value:e}").replace('e', " × 10<sup>") + "</sup>"
     });
     templates.add_function("protocol", |names: Vec<String>| protocol(&names).map_err(in_template));
-    templates.add_function("rows", |name: &str, table: &str, labels: Vec<String>| {
-        drawn_rows(name, table, &labels).map_err(in_template)
+    templates.add_function("labels", |folder: &str, table: &str| {
+        quote(folder, table, |drawn| Ok(drawn.labels()))
     });
-    let mc_ccr = verdicts::read(&MC_CCR)?;
-    let values = context! {
-        fair_budget => report::claims::FAIR_BUDGET,
-        topics => Row::by_topic(&mc_ccr).collect::<BTreeMap<_, _>>(),
-        kindest => Row::kindest(&verdicts::read(&["readings"])?),
-        beside => Row::of_each(mc_ccr.iter().filter(|claim| claim.is_about("not in the paper"))),
-        agnes_smote => Row::of_each(&verdicts::read(&AGNES_SMOTE)?),
-        published => Published::read()?,
-        smom_grid => grid_points(&run("table4")?, "SMOM"),
-    };
+    templates.add_function("rows", |folder: &str, table: &str, parts: Vec<String>| {
+        quote(folder, table, |drawn| Ok(drawn.rows(&parts)))
+    });
+    templates.add_function(
+        "top",
+        |folder: &str, table: &str, rows: usize, columns: Vec<String>| {
+            quote(folder, table, |drawn| drawn.top(rows, &columns))
+        },
+    );
+    templates.add_function("cell", |folder: &str, table: &str, label: &str, column: &str| {
+        quote(folder, table, |drawn| drawn.cell(label, column))
+    });
+    templates.add_function(
+        "clear",
+        |folder: &str, table: &str, column: &str, others: Vec<String>| {
+            quote(folder, table, |drawn| drawn.clear(column, &others))
+        },
+    );
     templates
-        .render_named_str("page.md", include_str!("page.md"), values)
-        .map_err(|cause| Error::Failed(format!("cannot fill the page: {cause}")))
+}
+
+fn quote<T: Serialize>(
+    folder: &str,
+    table: &str,
+    pick: impl FnOnce(Drawn) -> Result<T>,
+) -> Result<Value, minijinja::Error> {
+    Drawn::read(folder, table).and_then(pick).map(Value::from_serialize).map_err(in_template)
 }
 
 fn in_template(error: Error) -> minijinja::Error {
@@ -62,16 +129,6 @@ fn protocol(names: &[String]) -> Result<String> {
     let protocols: Vec<String> = names.iter().map(describe).collect::<Result<_>>()?;
     let differ = |_| Error::Failed(format!("{} ran different protocols", names.join(", ")));
     protocols.into_iter().all_equal_value().map_err(differ)
-}
-
-/// The head of a table that a run has drawn, and its rows that hold one of `labels`.
-fn drawn_rows(name: &str, table: &str, labels: &[String]) -> Result<String> {
-    let path = checkout(format!("results/{name}/tables/{table}.md"));
-    let text = std::fs::read_to_string(&path).map_err(|cause| Error::reading(&path, cause))?;
-    let lines = text.lines().filter(|line| line.starts_with('|')).collect_vec();
-    let (head, body) = lines.split_at(2);
-    let chosen = body.iter().filter(|line| labels.iter().any(|label| line.contains(label)));
-    Ok(head.iter().chain(chosen).join("\n"))
 }
 
 fn grid_points(run: &records::Run, sampler: &str) -> usize {

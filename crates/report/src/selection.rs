@@ -14,6 +14,8 @@ pub struct Selection<'a> {
     pub metrics: Vec<Metric>,
     pub lineups: Vec<Lineup>,
     pub conditions: Vec<usize>,
+    /// All, but for the kinds of table that can be narrowed.
+    pub datasets: Vec<usize>,
     reference: Option<String>,
 }
 
@@ -28,6 +30,7 @@ impl<'a> Selection<'a> {
         let metrics = if view.metrics.is_empty() { &experiment.metrics } else { &view.metrics };
         let conditions = experiment.noise.conditions().into_iter();
         let is_chosen = |level: f64| view.noise.is_empty() || view.noise.contains(&level);
+        let is_asked = |name| view.datasets.as_ref().is_none_or(|names| names.contains(name));
         Self {
             results,
             name: view.name.clone(),
@@ -35,6 +38,7 @@ impl<'a> Selection<'a> {
             metrics: metrics.clone(),
             lineups: Lineup::of_view(experiment, view),
             conditions: conditions.positions(|condition| is_chosen(condition.level)).collect(),
+            datasets: experiment.datasets.iter().positions(|info| is_asked(&info.name)).collect(),
             reference: view.reference.clone(),
         }
     }
@@ -113,9 +117,9 @@ impl<'a> Selection<'a> {
     /// The caption of such a table, which names what does not vary.
     pub fn summary_caption(&self, subject: &str) -> String {
         let experiment = self.experiment();
-        let mut shown = match &experiment.datasets[..] {
-            [only] => format!("{subject} on {}", only.name),
-            several => format!("{subject} averaged over {}", count(several.len(), "data set")),
+        let mut shown = match self.datasets[..] {
+            [only] => format!("{subject} on {}", experiment.datasets[only].name),
+            ref several => format!("{subject} averaged over {}", count(several.len(), "data set")),
         };
         if let [lineup] = &self.lineups[..] {
             shown += &with_classifier(lineup);

@@ -108,9 +108,16 @@ impl<'a> Slice<'a> {
 
     /// The first one's score minus the second's: over the data sets, or within the only one.
     pub fn difference(&self, pair: [usize; 2]) -> Option<Estimate> {
-        match self.experiment().datasets.len() {
-            1 => self.paired_t(0, pair),
-            _ => Some(self.comparison(&pair)?.mean_difference(0, 1)),
+        self.difference_on(&Vec::from_iter(0..self.experiment().datasets.len()), pair)
+    }
+
+    /// The same over those of `datasets` that have both scores.
+    pub fn difference_on(&self, datasets: &[usize], pair: [usize; 2]) -> Option<Estimate> {
+        if let &[only] = datasets {
+            return self.paired_t(only, pair);
         }
+        let mut shared = self.shared_datasets(&pair);
+        shared.retain(|own| datasets.contains(own));
+        Some(self.comparison_on(&shared, &pair)?.mean_difference(0, 1))
     }
 }

@@ -22,21 +22,20 @@ fn pairs(selection: &Selection, lineup: &Lineup, labels: &[[String; 2]]) -> Vec<
 }
 
 pub fn sheet(selection: &Selection, labels: &[[String; 2]]) -> Sheet {
-    let experiment = selection.experiment();
     let mut rows = Vec::new();
     for (lineup, &condition) in iproduct!(&selection.lineups, &selection.conditions) {
         for (number, pair) in pairs(selection, lineup, labels).into_iter().enumerate() {
             let names = pair.iter().map(|&place| &lineup.labels[place]).join(" vs. ");
             let slices =
                 selection.metrics.iter().map(|&own| selection.slice(own, lineup, condition));
-            let cells = slices.map(|slice| cell(slice, pair)).collect();
+            let cells = slices.map(|slice| cell(slice, pair, &selection.datasets)).collect();
             rows.push(Row {
                 ruled: number == 0 && !rows.is_empty(),
                 ..Row::new(selection.row_label(lineup, condition, &names), cells)
             });
         }
     }
-    let method = match experiment.datasets.len() {
+    let method = match selection.datasets.len() {
         1 => format!("from the {}", selection.slices()[0].test_name()),
         _ => "a t interval over the data sets".to_owned(),
     };
@@ -53,14 +52,15 @@ pub fn sheet(selection: &Selection, labels: &[[String; 2]]) -> Sheet {
     }
 }
 
-fn cell(slice: Slice, pair: [usize; 2]) -> Cell {
-    let Some(gap) = slice.difference(pair) else { return Cell::default() };
-    let shared = slice.shared_datasets(&pair);
+fn cell(slice: Slice, pair: [usize; 2], datasets: &[usize]) -> Cell {
+    let Some(gap) = slice.difference_on(datasets, pair) else { return Cell::default() };
+    let mut shared = slice.shared_datasets(&pair);
+    shared.retain(|own| datasets.contains(own));
     let difference = |&own: &usize| Some(slice.mean(own, pair[0])? - slice.mean(own, pair[1])?);
     let differences = shared.iter().filter_map(difference).collect_vec();
     let median = (differences.len() > 1).then(|| stats::median(&differences));
     let mut cell = with_interval(slice, gap, median);
-    if shared.len() < slice.experiment().datasets.len() {
+    if shared.len() < datasets.len() {
         *cell.text.get_or_insert_default() +=
             &format!(" over {}", text::count(shared.len(), "data set"));
     }

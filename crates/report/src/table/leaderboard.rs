@@ -32,9 +32,7 @@ impl<'a> Board<'a> {
     ) -> Self {
         let slice = |&metric| selection.slice(metric, lineup, condition);
         let slices = selection.metrics.iter().map(slice).collect_vec();
-        let is_asked = |name| view.datasets.as_ref().is_none_or(|names| names.contains(name));
-        let infos = &selection.experiment().datasets;
-        let mut datasets = infos.iter().positions(|info| is_asked(&info.name)).collect_vec();
+        let mut datasets = selection.datasets.clone();
         let asked = datasets.len();
         for slice in &slices {
             let shared = slice.shared_datasets(&lineup.ranked);

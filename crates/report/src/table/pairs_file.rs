@@ -9,10 +9,15 @@ const COLUMNS: [&str; 6] = ["a", "b", "p_rank", "p_shaffer", "p_wilcoxon", "p_ho
 /// A run has a comparison for each of these.
 const SETTING_COLUMNS: [&str; 3] = ["metric", "noise", "noisy_classes"];
 
+/// To nine digits. The last ones come from the system's own `exp` and `ln`.
+fn rounded(p: f64) -> f64 {
+    format!("{p:.8e}").parse().expect("a number that was just printed")
+}
+
 fn rows(comparison: &Comparison) -> impl Iterator<Item = Vec<String>> {
     comparison.pairs.iter().map(|&Pair { a, b, p_rank, p_shaffer, p_wilcoxon, p_holm }| {
         let names = [a, b].map(|method| formats::inert(&comparison.methods[method]));
-        let p_values = [p_rank, p_shaffer, p_wilcoxon, p_holm].map(|p| format!("{p:?}"));
+        let p_values = [p_rank, p_shaffer, p_wilcoxon, p_holm].map(|p| format!("{:?}", rounded(p)));
         names.into_iter().chain(p_values).collect()
     })
 }
