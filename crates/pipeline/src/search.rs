@@ -93,7 +93,8 @@ impl Search {
         let points = grid::within_budget(&budgeted, pipeline.tuning.budget, seed, resolve)
             .map_err(in_stage(0))?;
         let coverage = Coverage { points: grid::size(&budgeted), tried: points.len() };
-        let branches = branches(points, &whole, &classifier.about).map_err(in_stage(last))?;
+        let branches = branches(points, &whole, &classifier.about, !member_samplers.is_empty())
+            .map_err(in_stage(last))?;
         let pipeline = pipeline.clone();
         let search = Self { pipeline, samplers, classifier, member_samplers, branches, coverage };
         search.check_rule().map_err(in_stage(last))?;
@@ -216,13 +217,20 @@ impl Space<'_> {
 }
 
 /// Completes each point with every value of the classifier's axes that are searched `whole`.
-fn branches(points: Vec<Vec<Settings>>, whole: &[Axis], about: &About) -> Result<Vec<Branch>> {
+/// An ensemble `skips_invalid` combinations, as its sampler would on its own.
+fn branches(
+    points: Vec<Vec<Settings>>,
+    whole: &[Axis],
+    about: &About,
+    skips_invalid: bool,
+) -> Result<Vec<Branch>> {
     if grid::size(whole) > limits::GRID_VALUES {
         refuse!("this classifier's grid is past the limit of {} candidates", limits::GRID_VALUES);
     }
     // Nearly always one list serves every branch.
     let mut lists: HashMap<String, Arc<[Settings]>> = HashMap::new();
     let mut branches = Vec::new();
+    let mut first_error = None;
     for mut samplers in points {
         let given = samplers.pop().expect("the classifier comes last");
         let key = format!("{given:?}");
@@ -234,9 +242,14 @@ fn branches(points: Vec<Vec<Settings>>, whole: &[Axis], about: &About) -> Result
                 }
                 about.resolve(&settings)
             };
-            lists.insert(key.clone(), grid::in_order(whole).map(complete).try_collect()?);
+            let (valid, errors): (Vec<_>, Vec<_>) =
+                grid::in_order(whole).map(complete).partition_result();
+            first_error = first_error.or(errors.into_iter().next());
+            lists.insert(key.clone(), valid.into());
         }
-        branches.push(Branch { samplers, classifiers: Arc::clone(&lists[&key]) });
+        if !lists[&key].is_empty() {
+            branches.push(Branch { samplers, classifiers: Arc::clone(&lists[&key]) });
+        }
     }
-    Ok(branches)
+    first_error.filter(|_| !skips_invalid || branches.is_empty()).map_or(Ok(branches), Err)
 }

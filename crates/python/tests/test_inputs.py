@@ -57,6 +57,7 @@ def test_another_librarys_dict_by_label_is_refused_and_ours_works():
     for keys in [
         {"classifier": LogisticRegression(class_weight={0: 20})},
         {"sampler": RandomOverSampler(sampling_strategy={0: 60})},
+        {"sampler": TomekLinks(sampling_strategy=[1])},
     ]:
         with pytest.raises(ValueError, match="numbered anew"):
             skewbench.Pipeline(**keys).fit(X, 1 - Y)
@@ -120,6 +121,8 @@ def test_mistakes_are_named():
         (logistic(), X.assign(y=Y), "is y itself"),
         (logistic(group=1), X.set_axis([1, 2], axis=1), "position of another"),
         (logistic(), pl.from_pandas(X).lazy(), "collect"),
+        (logistic(sampler=skewbench.SMOTENC(categorical_features=[0])), X, "categorical_features"),
+        (skewbench.SMOTEBaggingClassifier(sampler=skewbench.SMOTE()), X, "write `k` beside"),
     ]:
         with pytest.raises(ValueError, match=cause):
             model.fit(frame, Y)

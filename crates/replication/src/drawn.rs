@@ -73,11 +73,14 @@ impl Drawn {
         self.head.iter().chain(rows).map(line).join("\n")
     }
 
-    /// For a table of differences, without the rows whose labels start with one of `others`.
-    pub fn clear(&self, column: &str, others: &[String]) -> Result<Clear> {
+    /// For a table of differences: of the rows whose labels start with `group`, bar the `others`.
+    pub fn clear(&self, column: &str, group: &str, others: &[String]) -> Result<Clear> {
         let column = self.column(column)?;
-        let is_other = |row: &Vec<String>| others.iter().any(|own| row[0].trim().starts_with(own));
-        let cells = self.body.iter().filter(|row| !is_other(row)).map(|row| row[column].trim());
+        let is_counted = |row: &&Vec<String>| {
+            let rest = row[0].trim().strip_prefix(group);
+            rest.is_some_and(|rest| !others.iter().any(|own| rest.starts_with(own)))
+        };
+        let cells = self.body.iter().filter(is_counted).map(|row| row[column].trim());
         // An interval that leaves out zero is bold.
         let count = |start: &str| cells.clone().filter(|cell| cell.starts_with(start)).count();
         Ok(Clear { ahead: count("**+"), behind: count("**-"), total: count("") })

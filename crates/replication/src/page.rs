@@ -96,8 +96,8 @@ fn templates() -> Environment<'static> {
     });
     templates.add_function(
         "clear",
-        |folder: &str, table: &str, column: &str, others: Vec<String>| {
-            quote(folder, table, |drawn| drawn.clear(column, &others))
+        |folder: &str, table: &str, column: &str, group: &str, others: Vec<String>| {
+            quote(folder, table, |drawn| drawn.clear(column, group, &others))
         },
     );
     templates

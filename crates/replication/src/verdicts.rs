@@ -57,7 +57,7 @@ pub fn read(folders: &[&str]) -> Result<Vec<Judged>> {
 impl Row {
     fn new(claims: &[&Judged]) -> Self {
         let first = claims[0];
-        let parts = claims.iter().flat_map(|claim| claim.parts.clone()).collect_vec();
+        let parts = claims::weigh(claims.iter().flat_map(|claim| claim.parts.clone()).collect());
         let effect = match (&first.effect, &parts[..]) {
             (_, [only]) => only.evidence.clone(),
             (Some(effect), _) => effect.clone(),
@@ -85,7 +85,7 @@ impl Row {
     /// For one claim under several readings: for each metric, the reading that does it most good.
     pub fn kindest(readings: &[Judged]) -> Self {
         let all = || readings.iter().flat_map(|own| own.parts.iter().map(move |part| (own, part)));
-        let merit = |part: &Part| (part.outcome == Outcome::Found, part.lead);
+        let merit = |part: &Part| (part.is_favourable(), part.lead);
         let best = |metric| {
             let candidates = all().filter(|(_, part)| part.metric == metric);
             candidates.reduce(|best, next| if merit(next.1) > merit(best.1) { next } else { best })
@@ -96,7 +96,7 @@ impl Row {
             let place = part.evidence.split(',').next().unwrap_or_default().to_lowercase();
             format!("{}, {name}: {place}", part.metric.title())
         };
-        let parts = chosen.iter().map(|&(_, part)| part.clone()).collect_vec();
+        let parts = claims::weigh(chosen.iter().map(|&(_, part)| part.clone()).collect());
         Self {
             effect: chosen.iter().map(line).join(". "),
             tally: claims::tally(&parts),

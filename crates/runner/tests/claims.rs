@@ -71,8 +71,22 @@ fn each_kind_finds_what_is_true_and_nothing_that_chance_gives() {
 
     let results = Folder::open(&desk.path("results/e")).unwrap().results().unwrap();
     let mut parts = claims::judge(&results).remove(0).parts;
-    parts.push(claims::Part { outcome: Outcome::Contradicted, ..parts[0].clone() });
+    parts.push(parts[0].clone());
+    parts[1].outcome = Outcome::Contradicted;
     assert_eq!(Verdict::of(&parts), HoldsInPart);
+}
+
+#[test]
+fn a_lead_on_each_of_a_few_data_sets_may_be_chance() {
+    let kinds = ["ranks-first", "peaks", "wins-most"];
+    let of = |label: &str, rival: &str| {
+        kinds
+            .map(|kind| claim(&format!("kind = '{kind}'; of = ['{label}']; against = ['{rival}']")))
+    };
+    let text = [of("few", "many"), of("many", "few")].concat().concat();
+    let desk = Desk::with(&[("e.toml", &format!("{EXPERIMENT}{text}"))]);
+    desk.run("e.toml --dataset wine --dataset zoo --dataset glass --out r");
+    assert_eq!(verdicts(&desk, "r"), [Verdict::NotShown; 6]);
 }
 
 #[test]

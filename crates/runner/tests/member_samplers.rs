@@ -42,8 +42,10 @@ fn it_is_tuned_and_swept_as_the_ensembles_own_parameters_are() {
         "name = 'over-bagging', sampler = { name = 'smote', k = [1, 3] }",
         "name = 'under-bagging', sampler = ['near-miss', 'tomek']",
         "name = 'over-bagging', sampler = { name = 'smote', k = [1, 3] }, sweep = 'sampler.k'",
+        // One of these four is invalid.
+        "name = 'over-bagging', sampler = { name = 'mdo', k1 = [1, 9], k2 = [3, 9] }",
     ]);
-    assert_eq!(scores(&desk).len(), 4);
+    assert_eq!(scores(&desk).len(), 5);
     let chosen = |pipeline: &str, start: &str| {
         let rows = desk.rows("r/folds.csv");
         let mut own = rows.iter().filter(|row| row["pipeline"] == pipeline);

@@ -106,15 +106,22 @@ struct Text<'a> {
 
 impl Text<'_> {
     /// The earlier rows are gone by now, so a row that claims to sum them takes a second reading.
-    fn drops_last_row(&self, last_batch: &Table) -> bool {
-        let LastRow::UnlessTotals = self.last_row else { return true };
-        let Some(mut totals) = Totals::at_end_of(&last_batch.grid) else { return false };
+    fn drops_last_row(&self, last_batch: &Table) -> Result<bool> {
+        let LastRow::UnlessTotals = self.last_row else { return Ok(true) };
+        let Some(mut totals) = Totals::at_end_of(&last_batch.grid) else { return Ok(false) };
+        if !self.source.path.is_file() {
+            let line = last_batch.grid.line(last_batch.grid.rows() - 1);
+            refuse!(
+                "line {line} may be a row of totals, and a pipe cannot be read again to check that; remove it, or give a file"
+            );
+        }
         let mut take_off = |table: &Table| {
             let first = table.shape.first_row;
             totals.take_off(&table.grid, first..first + table.shape.rows);
             Ok(())
         };
-        Table::stream(self.source, LastRow::Never, &mut take_off).is_ok() && totals.add_up()
+        Table::stream(self.source, LastRow::Never, &mut take_off)?;
+        Ok(totals.add_up())
     }
 
     /// Hands over the rows that are known to be whole.
@@ -146,7 +153,7 @@ impl Text<'_> {
             Some(_) if contents.grid.rows() == 0 => Ok(()),
             Some(first) => {
                 let mut table = first.continued(contents.grid)?;
-                table.shape.rows -= usize::from(is_last && self.drops_last_row(&table));
+                table.shape.rows -= usize::from(is_last && self.drops_last_row(&table)?);
                 if table.rows() == 0 { Ok(()) } else { take(&table) }
             }
             None => {

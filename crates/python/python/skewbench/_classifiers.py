@@ -94,7 +94,7 @@ class Classifier(ClassifierMixin, Estimator):
         host = None
         if not isinstance(settings.get(SAMPLER, ""), str) or ":" in settings.get(SAMPLER, ""):
             host = LocalHost()
-            settings |= sampler_settings(settings[SAMPLER], host)
+            settings |= sampler_settings(settings, host)
         name = self._description["name"]
         self.model_ = _native.Model.fit(name, settings, data, weights, self._encoding, seed, host)
         return self

@@ -93,6 +93,8 @@ def check_labels(y: Any) -> None:
 
 def unmasked(y: Any) -> Any:
     """scikit-learn would turn pandas' nullable integers and flags into floats."""
+    if _frames.is_pandas(y) and y.shape[1:] == (1,):
+        return unmasked(y.iloc[:, 0]).to_frame()
     plain = getattr(getattr(y, "dtype", None), "numpy_dtype", None)
     if _frames.is_pandas(y) and plain is not None and plain.kind in "iub" and not y.hasnans:
         return y.astype(plain)

@@ -64,14 +64,14 @@ class LocalHost:
 
 
 def _refuse_labels(estimator: Any) -> None:
-    """It gets classes by our numbers, so a dict by label would reach the wrong ones."""
+    """It gets classes by our numbers, so labels would reach the wrong ones."""
     cures = {
         "class_weight": "the pipeline's `class_weight`",
         "sampling_strategy": "a number or a word",
     }
     for name, value in estimator.get_params().items():
         cure = cures.get(name.rpartition("__")[2])
-        if cure is not None and isinstance(value, Mapping):
+        if cure is not None and (isinstance(value, Mapping | list | tuple) or callable(value)):
             raise ValueError(
                 f"`{name}` of {type(estimator).__name__} names classes, which are numbered anew "
                 f"for it; use {cure}"

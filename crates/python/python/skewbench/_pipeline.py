@@ -239,7 +239,7 @@ class Pipeline(Predictor):
 def _refuse_labels_among_features(X: Any, y: Any, labels: Any, unread: set[str]) -> None:
     name = getattr(y, "name", None)
     is_there = isinstance(name, str) and _frames.names(X).count(name) == 1 and name not in unread
-    if is_there and np.array_equal(np.asarray(X[name]), labels):
+    if is_there and np.array_equal(np.asarray(X[name]).astype(str), labels.astype(str)):
         raise ValueError(
             f"column `{name}` of X is y itself, so a model would only copy it; drop it"
         )

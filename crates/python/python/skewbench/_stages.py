@@ -3,46 +3,58 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from ._estimators import Estimator
 from ._local import LocalHost
 
 # What a sampler or a classifier does by itself, and a pipeline does for all its stages.
-_NOT_FOR_STAGES = {"sampling_strategy": "auto", "scale": "minmax", "raw": False, "columns": None}
+_NOT_FOR_STAGES: dict[str, Any] = {
+    "sampling_strategy": "auto",
+    "scale": "minmax",
+    "raw": False,
+    "columns": None,
+    "categorical_features": "auto",
+}
 SAMPLER = "sampler"
 
 
 def stage(method: Any, host: LocalHost) -> Any:
     if isinstance(method, str):
         return {"python" if ":" in method else "name": method}
-    if isinstance(method, Mapping):
-        return method
     if isinstance(method, Estimator):
         for name, default in _NOT_FOR_STAGES.items():
-            if getattr(method, name, default) != default:
+            if not np.array_equal(getattr(method, name, default), default):
                 raise ValueError(
-                    f"`{name}` of {type(method).__name__} does not apply in a pipeline, which has "
-                    "its own `scale` and `columns`; a sampler's amount is `ratio` or `proportion`"
+                    f"`{name}` of {type(method).__name__} does not apply in a pipeline or an "
+                    "ensemble. A pipeline has its own `scale`; both take `columns`, which names "
+                    "categories; and a sampler's amount is `ratio` or `proportion`"
                 )
-        settings = method._settings()
-        if SAMPLER in settings and not isinstance(settings[SAMPLER], list | tuple):
-            settings[SAMPLER] = _member(settings[SAMPLER], host)
-        return {"name": method._description["name"]} | settings
+        method = {"name": method._description["name"]} | method._settings()
+    if isinstance(method, Mapping):
+        has_member = SAMPLER in method and "python" not in method
+        return {**method, SAMPLER: _member(method, host)} if has_member else method
     if isinstance(method, type) or not hasattr(method, "get_params"):
         raise ValueError(f"a method is a name, a dict or an estimator, and not {method!r}")
     return {"python": host.add(method)}
 
 
-def _member(sampler: Any, host: LocalHost) -> dict[str, Any]:
-    """An ensemble's sampler, without the defaults of one of ours: its `k` may be the ensemble's."""
-    params = sampler._description["params"] if isinstance(sampler, Estimator) else []
-    defaults = {param["name"]: param["default"] for param in params}
-    keys = stage(sampler, host).items()
-    return {key: value for key, value in keys if value is not None and value != defaults.get(key)}
+def _member(ensemble: Mapping[str, Any], host: LocalHost) -> Any:
+    """Its sampler, or list of them. A `k` that the ensemble sets too is given once."""
+    samplers = ensemble[SAMPLER]
+    if isinstance(samplers, list | tuple):
+        return [stage(sampler, host) for sampler in samplers]
+    keys = {key: value for key, value in stage(samplers, host).items() if value is not None}
+    if "k" in keys and np.array_equal(keys["k"], ensemble.get("k", [])):
+        del keys["k"]
+    return keys
 
 
-def sampler_settings(sampler: Any, host: LocalHost) -> dict[str, Any]:
+def sampler_settings(ensemble: Mapping[str, Any], host: LocalHost) -> dict[str, Any]:
     """An ensemble's sampler as flat settings: its name, and then such as `sampler.k`."""
-    keys = _member(sampler, host)
+    keys = _member(ensemble, host)
+    if isinstance(keys, list):
+        raise ValueError(f"a list as `{SAMPLER}` is tuned, which takes a Pipeline")  # noqa: TRY004
     name = keys.pop("python", None) or keys.pop("name", None)
     if name is None:
         raise ValueError(f"`{SAMPLER}` needs a `name`")

@@ -1,18 +1,14 @@
 //! The test of each kind of claim. None finds what chance would give.
 
 use super::sample::{Gap, Sample, Values, average, minus};
-use crate::text::Units;
 use itertools::{Itertools, iproduct};
 use records::ClaimKind;
-use stats::{ALPHA, Comparison};
-
-/// For ranks, and for counts per data set.
-const PLAIN: Units = Units { factor: 1.0, decimals: 2 };
+use stats::{ALPHA, Comparison, binomial_tail};
 
 pub struct Test {
     pub evidence: String,
-    pub is_found: bool,
-    /// The p-value of the evidence against the claim, or 1 if there is none.
+    /// The two-sided p-values of the evidence for the claim and against it, or 1 if there is none.
+    pub p_for: f64,
     pub p_against: f64,
     pub lead: f64,
 }
@@ -36,12 +32,7 @@ pub fn test(kind: ClaimKind, sample: &Sample) -> Option<Test> {
 impl Test {
     /// For the claim that `gap` is a gain.
     fn of(gap: Gap, evidence: String) -> Self {
-        Self {
-            evidence,
-            is_found: gap.is_clear_gain(),
-            p_against: gap.p_of_loss(),
-            lead: gap.gain(),
-        }
+        Self { evidence, p_for: gap.p_of_gain(), p_against: gap.p_of_loss(), lead: gap.gain() }
     }
 
     /// For the claim to be ahead of `each` rival. Someone is always first, so that counts only with
@@ -50,7 +41,7 @@ impl Test {
         let gaps = || each.iter().chain([&mean]);
         let least_p = gaps().map(|gap| gap.p_of_loss()).fold(1.0, f64::min);
         Self {
-            is_found: place(each) == 1 && mean.is_clear_gain(),
+            p_for: if place(each) == 1 { mean.p_of_gain() } else { 1.0 },
             p_against: least_p * gaps().count() as f64,
             ..Self::of(mean, evidence)
         }
@@ -81,8 +72,8 @@ fn similar(sample: &Sample) -> Option<Test> {
     let excess = estimate.mean.abs() - Comparison::ROPE;
     Some(Test {
         evidence: difference(sample)?,
-        is_found: excess + estimate.margin <= 0.0,
-        p_against: if excess > estimate.margin { estimate.p } else { 1.0 },
+        p_for: estimate.p_at_distance(-excess),
+        p_against: estimate.p_at_distance(excess),
         lead: -excess,
     })
 }
@@ -107,7 +98,7 @@ fn ranks_first(sample: &Sample) -> Option<Test> {
     let column = |place: usize| ranks.iter().map(|row| row[place]).collect_vec();
     let own = column(0);
     let rivals: Vec<Values> = (1..=sample.rivals.len()).map(column).collect();
-    let gap = |other: &Values| Gap::of(&minus(&own, other), PLAIN, false);
+    let gap = |other: &Values| Gap::of(&minus(&own, other), false);
     let each: Vec<Gap> = rivals.iter().map(gap).collect::<Option<_>>()?;
     let mean = gap(&average(&rivals))?;
     let rival = strongest_rival(&each);
@@ -147,7 +138,7 @@ fn significantly_better(sample: &Sample) -> Option<Test> {
             "Significantly better in {better} of {all} comparisons, and worse in {worse}. {}",
             difference(sample)?
         ),
-        is_found: better == all,
+        p_for: if behind.is_empty() { ahead.into_iter().fold(0.0, f64::max) } else { 1.0 },
         p_against: behind.into_iter().fold(1.0, f64::min) * sample.slices.len() as f64,
         lead: better as f64 - worse as f64,
     })
@@ -167,7 +158,7 @@ fn wins_most(sample: &Sample) -> Option<Test> {
         losses += gains.iter().filter(|&&gain| gain < 0.0).count();
         net.push(gains.iter().fold(0.0, |sum, gain| sum + gain));
     }
-    let gap = Gap::of(&net, PLAIN, true)?;
+    let gap = Gap::of(&net, true)?;
     let all = sample.datasets.len() * sample.slices.len() * sample.rivals.len();
     let evidence = format!(
         "By the {} it wins {wins} of {all} comparisons and loses {losses}. \
@@ -184,20 +175,20 @@ fn peaks(sample: &Sample) -> Option<Test> {
         let tied = (0..ranks.len()).min_set_by(|&a, &b| ranks[a].total_cmp(&ranks[b]));
         tied.iter().filter(|&&place| place < claimed).count() as f64 / tied.len() as f64
     };
-    let shares = sample.ranks()?.iter().map(share).collect_vec();
-    let count = shares.len() as f64;
+    let ranks = sample.ranks()?;
+    let sets = ranks.len();
+    let peaks: f64 = ranks.iter().map(share).sum();
+    let others = sets as f64 - peaks;
     let chance = claimed as f64 / (claimed + sample.rivals.len()) as f64;
-    let beyond = |level: f64| Gap::of(&minus(&shares, &vec![level; shares.len()]), PLAIN, true);
-    let most = beyond(0.5)?;
+    let p_of = |count: f64, chance| (2.0 * binomial_tail(count as usize, sets, chance)).min(1.0);
     Some(Test {
         evidence: format!(
-            "On {:.1} of {count} data sets, where chance gives {:.1}. {}",
-            shares.iter().sum::<f64>(),
-            chance * count,
+            "On {peaks:.1} of {sets} data sets, where chance gives {:.1}. {}",
+            chance * sets as f64,
             difference(sample)?
         ),
-        is_found: most.gain() > 0.0 && beyond(chance)?.is_clear_gain(),
-        p_against: most.p_of_loss(),
-        lead: most.gain(),
+        p_for: if peaks > others { p_of(peaks, chance) } else { 1.0 },
+        p_against: p_of(others, 0.5),
+        lead: peaks - others,
     })
 }

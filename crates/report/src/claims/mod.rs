@@ -5,9 +5,10 @@ mod sample;
 
 use crate::selection::Selection;
 use itertools::{Itertools, iproduct};
+use kinds::Test;
 use records::{Claim, Lineup, Results};
 use sample::Sample;
-use stats::ALPHA;
+use stats::{ALPHA, binomial_tail};
 use std::fmt;
 
 /// A smaller search is unfair to methods with large grids, so it judges nothing.
@@ -30,6 +31,8 @@ pub struct Part {
     pub outcome: Outcome,
     /// How far the evidence leans to the claim, for comparing parts of one kind.
     pub lead: f64,
+    p_for: f64,
+    p_against: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -79,36 +82,70 @@ impl<'a> Judgement<'a> {
             Sample::new(&selection, claim, metric, lineups.collect(), dataset)
         };
 
-        let settings = iproduct!(&groups, &selection.metrics, datasets).collect_vec();
-        let count = settings.len() as f64;
+        let settings = iproduct!(&groups, &selection.metrics, datasets);
         let part = |(lineups, &metric, dataset): (&Vec<&Lineup>, _, _)| {
             let sample = sample(metric, lineups, dataset);
-            let (evidence, outcome, lead) = match kinds::test(claim.kind, &sample) {
-                None => ("There are too few scores".to_owned(), Outcome::NotJudged, f64::MIN),
-                Some(test) if !lineups.iter().all(is_fair) => {
-                    let why = format!("The search had under {FAIR_BUDGET} candidates");
-                    (format!("{}. {why}", test.evidence), Outcome::NotJudged, f64::MIN)
-                }
-                Some(test) if test.is_found => (test.evidence, Outcome::Found, test.lead),
-                // Only evidence against a claim is adjusted for the number of its parts.
-                Some(test) if test.p_against * count < ALPHA => {
-                    (test.evidence, Outcome::Contradicted, test.lead)
-                }
-                Some(test) => (test.evidence, Outcome::NotFound, test.lead),
+            let unjudged = |evidence: String| Part {
+                metric,
+                setting: sample.setting(),
+                evidence,
+                outcome: Outcome::NotJudged,
+                lead: f64::MIN,
+                p_for: 1.0,
+                p_against: 1.0,
             };
-            Part { metric, setting: sample.setting(), evidence, outcome, lead }
+            match kinds::test(claim.kind, &sample) {
+                None => unjudged("There are too few scores".to_owned()),
+                Some(Test { evidence, .. }) if !lineups.iter().all(is_fair) => {
+                    unjudged(format!("{evidence}. The search had under {FAIR_BUDGET} candidates"))
+                }
+                Some(Test { evidence, p_for, p_against, lead }) => Part {
+                    outcome: Outcome::NotFound,
+                    lead,
+                    p_for,
+                    p_against,
+                    ..unjudged(evidence)
+                },
+            }
         };
         let whole = sample(selection.metrics[0], &together, None);
         let effect = whole.lead().filter(|_| claim.datasets.is_empty());
         Self {
             claim,
             effect: effect.map(|lead| format!("{}: {lead}", whole.setting())),
-            parts: settings.into_iter().map(part).collect(),
+            parts: weigh(settings.map(part).collect()),
         }
     }
 
     pub fn verdict(&self) -> Verdict {
         Verdict::of(&self.parts)
+    }
+}
+
+/// Gives the parts of one verdict their outcomes. Among many, chance alone would find a few, and
+/// contradict a few.
+pub fn weigh(mut parts: Vec<Part>) -> Vec<Part> {
+    let mut judged = parts.iter_mut().filter(|own| own.outcome != Outcome::NotJudged).collect_vec();
+    let count = judged.len();
+    let favourable = judged.iter().filter(|own| own.is_favourable()).count();
+    let are_many = binomial_tail(favourable, count, ALPHA / 2.0) < ALPHA;
+    for part in &mut judged {
+        let stands_alone = |p: f64| p * (count as f64) < ALPHA;
+        part.outcome = if stands_alone(part.p_for) || (are_many && part.is_favourable()) {
+            Outcome::Found
+        } else if stands_alone(part.p_against) {
+            Outcome::Contradicted
+        } else {
+            Outcome::NotFound
+        };
+    }
+    parts
+}
+
+impl Part {
+    /// Whether it would be found if it were the only part.
+    pub fn is_favourable(&self) -> bool {
+        self.p_for < ALPHA
     }
 }
 
@@ -156,5 +193,35 @@ impl fmt::Display for Verdict {
             Self::DoesNotHold => "does not hold",
             Self::NotJudged => "is not judged",
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of twenty parts, whose first ones have these p-values for and against.
+    fn tally_of(p_values: &[[f64; 2]]) -> String {
+        let part = |number: usize| {
+            let [p_for, p_against] = p_values.get(number).copied().unwrap_or([1.0; 2]);
+            Part {
+                metric: metrics::Metric::AvAcc,
+                setting: String::new(),
+                evidence: String::new(),
+                outcome: Outcome::NotFound,
+                lead: 0.0,
+                p_for,
+                p_against,
+            }
+        };
+        tally(&weigh((0..20).map(part).collect()))
+    }
+
+    #[test]
+    fn what_chance_gives_among_many_parts_counts_for_nothing() {
+        assert_eq!(tally_of(&[[0.04, 1.0], [0.04, 1.0], [1.0, 0.04]]), "20 not found");
+        assert_eq!(tally_of(&[[0.04, 1.0]; 3]), "3 found, 17 not found");
+        let strong = [[0.002, 1.0], [1.0, 0.002]];
+        assert_eq!(tally_of(&strong), "1 found, 18 not found, 1 contradicted");
     }
 }

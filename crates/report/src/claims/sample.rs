@@ -35,9 +35,10 @@ pub struct Gap {
 }
 
 impl Gap {
-    /// Over the data sets.
-    pub fn of(values: &[f64], units: Units, rises: bool) -> Option<Self> {
-        Some(Self { estimate: Estimate::of(values)?, median: None, units, rises })
+    /// Of ranks or counts, over the data sets.
+    pub fn of(values: &[f64], rises: bool) -> Option<Self> {
+        let units = Units { factor: 1.0, decimals: 2 };
+        Some(Self { estimate: Estimate::of_discrete(values)?, median: None, units, rises })
     }
 
     /// The mean, with the sign that makes a gain positive.
@@ -45,12 +46,12 @@ impl Gap {
         if self.rises { self.estimate.mean } else { -self.estimate.mean }
     }
 
-    /// Whether its whole interval is a gain.
-    pub fn is_clear_gain(self) -> bool {
-        self.gain() > self.estimate.margin
+    /// Its p-value if it is a gain, and otherwise 1.
+    pub fn p_of_gain(self) -> f64 {
+        if self.gain() > 0.0 { self.estimate.p } else { 1.0 }
     }
 
-    /// Its p-value if it is a loss, and otherwise 1.
+    /// The same for a loss.
     pub fn p_of_loss(self) -> f64 {
         if self.gain() < 0.0 { self.estimate.p } else { 1.0 }
     }

@@ -1,7 +1,7 @@
 //! The claims that open a page, each with its verdict and its evidence.
 
 use super::html::Html;
-use crate::claims::{Judgement, tally};
+use crate::claims::{Judgement, Outcome, tally};
 
 /// More parts are folded away.
 const MOST_SHOWN: usize = 4;
@@ -25,7 +25,11 @@ pub fn write(html: &mut Html, judgement: &Judgement) {
     for part in parts {
         html.markup(if is_folded { "<p>" } else { "<p><b>Our result</b>, " });
         html.text(&part.setting).markup(": ").text(&part.outcome.to_string()).markup(". ");
-        html.text(&part.evidence).markup(".</p>\n");
+        html.text(&part.evidence);
+        if part.is_favourable() && part.outcome == Outcome::NotFound {
+            html.markup(". Among this many parts, chance would give that");
+        }
+        html.markup(".</p>\n");
     }
     if is_folded {
         html.markup("</details>\n");
