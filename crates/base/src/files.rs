@@ -78,6 +78,11 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     file.finish()
 }
 
+/// With `/` on every system, so that what is stored holds on all.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Whether both paths lead to one existing file.
 pub fn is_same(first: &Path, second: &Path) -> bool {
     first

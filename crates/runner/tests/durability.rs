@@ -3,9 +3,9 @@
 mod common;
 
 use base::Seed;
-use common::{Desk, Output, PROGRAM, SMALL, files_under};
+use common::{Desk, SMALL, files_under};
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 /// Long enough to be caught in the middle.
@@ -50,13 +50,13 @@ fn an_interrupt_leaves_a_partial_table_beside_the_full_one() {
     let mut child = desk.command("e.toml").spawn().unwrap();
     wait_for_cells(&desk, "results/.cache", 200, &mut child);
     assert!(
-        Command::new("sh")
+        std::process::Command::new("sh")
             .args(["-c", &format!("kill -INT {}", child.id())])
             .status()
             .unwrap()
             .success()
     );
-    let output = Output::from(child.wait_with_output().unwrap());
+    let output = common::Output::from(child.wait_with_output().unwrap());
     assert!(
         output.code == Some(1)
             && output.stdout.contains("Partial run")
@@ -77,7 +77,9 @@ fn a_smaller_run_never_replaces_a_fuller_one() {
     let desk = Desk::with(&[("e.toml", SMALL)]);
     desk.run("e.toml");
     let full = desk.files("results/e");
-    assert!(desk.run("e.toml --quick").stdout.contains("results/e-quick/index.html"));
+    assert!(
+        desk.run("e.toml --quick").stdout.replace('\\', "/").contains("results/e-quick/index.html")
+    );
     assert!(desk.run("e.toml --budget 1").stdout.contains("budget of 1"));
     desk.fails("e.toml --quick --out results/e", 2, &["fuller run"]);
     desk.fails("e.toml --budget 1 --out results/e", 2, &["fuller run"]);
@@ -120,9 +122,9 @@ fn a_full_disk_stops_the_run_and_keeps_what_was_done() {
     // A limit on file size fails writes halfway, as a full disk does.
     let with_small_disk = |arguments: &str| {
         let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" e.toml {arguments}");
-        let output = Output::from(
-            Command::new("sh")
-                .args(["-c", &script, PROGRAM])
+        let output = common::Output::from(
+            std::process::Command::new("sh")
+                .args(["-c", &script, common::PROGRAM])
                 .current_dir(desk.path(""))
                 .output()
                 .unwrap(),
@@ -143,7 +145,13 @@ fn gzipped_results_are_read_like_plain_ones() {
     let desk = Desk::with(&[("e.toml", SMALL)]);
     desk.run("e.toml --out r");
     let page = desk.read("r/index.html");
-    assert!(Command::new("gzip").arg(desk.path("r/folds.csv")).status().unwrap().success());
+    assert!(
+        std::process::Command::new("gzip")
+            .arg(desk.path("r/folds.csv"))
+            .status()
+            .unwrap()
+            .success()
+    );
     desk.write("r/index.html", "");
     desk.run("report r");
     desk.run("verify r");

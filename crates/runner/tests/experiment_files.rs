@@ -106,8 +106,8 @@ fn published_values_stand_beside_the_same_data_sets_only() {
         ("table9", 160, 0),
     ] {
         let table = format!("{name}/tables/{name}.csv");
-        let committed = format!("{}/../../results/{table}", env!("CARGO_MANIFEST_DIR"));
-        assert_eq!(published_cells(&committed), of_all_sets, "{name}");
+        let committed = std::path::absolute(format!("../../results/{table}")).unwrap();
+        assert_eq!(published_cells(committed.to_str().unwrap()), of_all_sets, "{name}");
 
         let text = desk.run(&format!("init {name}")).stdout;
         let text = text.replace("\"@mc-ccr\"", "\"wine\", \"zoo\"");

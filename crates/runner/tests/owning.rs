@@ -2,10 +2,9 @@
 
 mod common;
 
-use common::{Desk, Files, Output, PROGRAM, files_under, table};
+use common::{Desk, Files, Output, files_under, table};
 use std::io::Write;
 use std::path::Path;
-use std::process::Command;
 
 const TINY: &str = r#"
 datasets = ["wine"]
@@ -268,8 +267,8 @@ fn a_run_that_fails_while_writing_leaves_the_old_folder() {
     desk.run("e.toml --shard 1/1");
     // The sheets fit within this limit, and the page does not.
     let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" e.toml --out r";
-    let mut shell = Command::new("sh");
-    shell.args(["-c", script, PROGRAM]).current_dir(desk.path(""));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, common::PROGRAM]).current_dir(desk.path(""));
     let output = Output::from(shell.output().unwrap());
     assert!(output.code == Some(1) && output.stderr.contains("index.html"), "{output:?}");
     assert!(desk.files("r") == old);

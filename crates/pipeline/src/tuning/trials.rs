@@ -1,10 +1,10 @@
 //! Tries candidates on one inner fold, doing each piece of work once for all who need it.
 
 use super::race::{Answer, Race, Trial};
-use crate::Candidate;
 use crate::inner::Split;
 use crate::set::FirstStage;
 use crate::stages::{self, Input, contain};
+use crate::{Candidate, Search};
 use base::progress::Task;
 use base::{Labelled, Result};
 use classifiers::{Fit, Reuse, Shared};
@@ -127,8 +127,10 @@ impl<'a> Trials<'a> {
             classifier: members[race].work[candidate.branch].classifiers[candidate.classifier],
         };
         let classifier = |&(race, _): &(usize, Candidate)| {
-            let pipeline = &members[race].search.pipeline;
-            (&pipeline.classifier.name, &pipeline.class_weights)
+            let Search { pipeline, member_samplers, .. } = &members[race].search;
+            // An ensemble's entry knows only its own pipeline's samplers.
+            let samplers = member_samplers.iter().map(|own| &own.about.name).collect_vec();
+            (&pipeline.classifier.name, samplers, &pipeline.class_weights)
         };
         let unknown = waiting.iter().copied().filter(|own| !self.known.contains_key(&key(own)));
         let unknown = unknown.unique_by(key).sorted_by_key(|own| classifier(own).0).collect_vec();

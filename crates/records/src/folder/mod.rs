@@ -4,20 +4,20 @@
 
 mod contents;
 mod lock;
+mod rehearsal;
 mod staging;
 mod unchecked;
 
 pub use staging::Staging;
 
 use crate::{Manifest, Results, Run, sheets};
-use base::{Error, Result, files, refuse};
+use base::{Error, Result, refuse};
 use contents::{checksum, is_sheet, unpacked_name};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// The folders, inside a results folder, that hold some of its files.
 const PARTS: [&str; 3] = ["", "tables/", "plots/"];
-const REHEARSAL: &str = ".skewbench-rehearsal-";
 
 pub struct Folder {
     path: PathBuf,
@@ -150,41 +150,7 @@ impl Folder {
 
     /// Tries what a commit will do, and leaves no trace.
     pub fn check_writable(&self) -> Result<()> {
-        let absolute =
-            std::path::absolute(&self.path).map_err(|cause| Error::writing(&self.path, cause))?;
-        let existing = absolute.ancestors().find(|path| path.symlink_metadata().is_ok());
-        let existing = existing.unwrap_or(&absolute);
-        let rehearse = || -> io::Result<()> {
-            remove_abandoned_rehearsals(existing);
-            let scratch = tempfile::Builder::new().prefix(REHEARSAL).tempdir_in(existing)?;
-            // The lock only tells other commands that this one lives, so it may fail.
-            let _held = fs::File::open(scratch.path()).inspect(|folder| drop(folder.try_lock()));
-            let missing = absolute.strip_prefix(existing).unwrap_or(Path::new(""));
-            let names = missing.iter().filter(|&name| name != "..");
-            fs::create_dir_all(scratch.path().join(names.collect::<PathBuf>()))?;
-            for part in PARTS.iter().map(|part| absolute.join(part.trim_end_matches('/'))) {
-                let mut probe = tempfile::Builder::new()
-                    .prefix(files::SCRATCH_PREFIX)
-                    .tempfile_in(scratch.path())?;
-                io::Write::write_all(&mut probe, b"probe")?;
-                probe.as_file().sync_all()?;
-                if part.exists() {
-                    let moved = part.join(probe.path().file_name().unwrap_or_default());
-                    fs::rename(probe.path(), &moved)?;
-                    fs::remove_file(moved)?;
-                }
-            }
-            Ok(())
-        };
-        if existing.is_file() {
-            refuse!(
-                "{} is a file, so results cannot go to {}",
-                existing.display(),
-                self.path.display()
-            );
-        }
-        rehearse()
-            .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", self.path.display())))
+        rehearsal::check(&self.path)
     }
 }
 
@@ -199,17 +165,4 @@ pub(crate) fn damaged(path: &Path, sign: &str) -> Error {
         "{} is damaged or was edited: {sign}; restore it, or delete it and run the experiment again",
         path.display()
     ))
-}
-
-/// Deletes what [`Folder::check_writable`] left in `folder` when its process was killed.
-fn remove_abandoned_rehearsals(folder: &Path) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(REHEARSAL))
-    {
-        // An empty one may be so new that its owner has not locked it yet.
-        let is_used = fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_some());
-        if is_used && fs::File::open(entry.path()).is_ok_and(|own| own.try_lock().is_ok()) {
-            fs::remove_dir_all(entry.path()).ok();
-        }
-    }
 }

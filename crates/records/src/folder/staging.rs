@@ -230,8 +230,7 @@ fn files_under(folder: &Path) -> Result<Vec<String>> {
         let entry = entry.map_err(|cause| Error::reading(folder, cause))?;
         if entry.file_type().is_file() {
             let inside = entry.path().strip_prefix(folder).expect("under the walk's root");
-            let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
-            names.push(parts.join("/"));
+            names.push(files::with_slashes(inside));
         }
     }
     Ok(names)

@@ -47,8 +47,10 @@ impl Destination {
     pub fn check(&self, next: &Manifest) -> Result<PathBuf> {
         let path = self.choose(next)?;
         let folder = Folder::open(&path)?;
+        // A vacant folder has just been checked, and another experiment may be filling it by now.
+        let obstacle = folder.manifest().and_then(|_| self.obstacle(&folder, next));
         folder.check_writable()?;
-        if let Some(obstacle) = self.obstacle(&folder, next) {
+        if let Some(obstacle) = obstacle {
             refuse!("{obstacle}; {ADVICE}");
         }
         Ok(path)

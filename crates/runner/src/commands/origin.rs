@@ -88,8 +88,6 @@ fn resolved(path: &Path) -> PathBuf {
     absolute.ancestors().find_map(through).unwrap_or_else(|| absolute.clone())
 }
 
-/// With `/` on every system, so that a committed note holds on all.
 fn relative(path: &Path, base: &Path) -> String {
-    let path = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    files::with_slashes(&pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned()))
 }

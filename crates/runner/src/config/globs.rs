@@ -2,7 +2,7 @@
 
 use super::Layers;
 use super::datasets::{Entry, stem};
-use base::{Error, Result, refuse};
+use base::{Error, Result, files, refuse};
 use data::Source;
 use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
@@ -87,7 +87,9 @@ fn matches(pattern: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
         let path = path.map_err(|cause| Error::reading(cause.path(), cause.error()))?;
         // Excel keeps such a file beside a workbook that is open.
         if !stem(&path).starts_with("~$") {
-            paths.push(path.strip_prefix(&folder).unwrap_or(&path).to_owned());
+            paths.push(PathBuf::from(files::with_slashes(
+                path.strip_prefix(&folder).unwrap_or(&path),
+            )));
         }
     }
     paths.sort();

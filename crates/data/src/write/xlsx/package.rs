@@ -143,6 +143,7 @@ fn options(most_bytes: u64) -> SimpleFileOptions {
     SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(zip::DateTime::default())
+        .system(zip::System::Unix)
         .large_file(most_bytes > u32::MAX.into())
 }
 
