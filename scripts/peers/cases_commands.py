@@ -11,6 +11,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,6 +37,10 @@ class Method(NamedTuple):
     make_peer: Callable[[], Any]
     is_sampler: bool = False
 
+    def peer(self, threads: int) -> Any:
+        peer = self.make_peer()
+        return peer.set_params(n_jobs=threads) if "n_jobs" in peer.get_params() else peer
+
     def table(self) -> str:
         keys = {"name": self.name} | self.settings
         return f"{{ {', '.join(f'{key} = {value!r}' for key, value in keys.items())} }}"
@@ -57,13 +62,25 @@ def peers_folds(method: Method, n_jobs: int) -> Times:
     from sklearn.naive_bayes import GaussianNB
     from sklearn.preprocessing import MinMaxScaler
 
-    steps = [MinMaxScaler(), method.make_peer(), *[GaussianNB()] * method.is_sampler]
+    steps = [MinMaxScaler(), method.peer(threads=1), *[GaussianNB()] * method.is_sampler]
     library = "imblearn" if method.is_sampler else "sklearn"
     model = pkgutil.resolve_name(f"{library}.pipeline:make_pipeline")(*steps)
     score = partial(cross_val_score, model, scoring="balanced_accuracy", cv=FOLDS, n_jobs=n_jobs)
     sets = [load(name) for name in NUMERIC]
-    score(*sets[0])
-    return {"all": sides.median_of(1, lambda: [score(x, y) for x, y in sets])}
+
+    def score_each(sets: list[Any]) -> None:
+        for x, y in sets:
+            # RUSBoost gives up on some, which only saves it time.
+            with suppress(ValueError):
+                score(x, y)
+
+    score_each(sets[:3])
+    seconds = sides.median_of(1, partial(score_each, sets))
+    # Idle workers would keep the benchmark waiting for their output.
+    pkgutil.resolve_name("joblib.externals.loky:get_reusable_executor")().shutdown(
+        kill_workers=True
+    )
+    return {"all": seconds}
 
 
 def with_file(sets: Sets, runs: int, work: Callable[[str], float]) -> Times:
@@ -91,9 +108,7 @@ def our_file(method: Method, folder: str) -> float:
 def peers_file(method: Method, folder: str) -> float:
     table = pd.read_csv(Path(folder, "table.csv"))
     labels = table.pop("label").to_numpy()
-    peer = method.make_peer()
-    if "n_jobs" in getattr(peer, "get_params", dict)():
-        peer.set_params(n_jobs=CORES)
+    peer = method.peer(CORES)
     if method.is_sampler:
         x, y = peer.fit_resample(table.to_numpy(), labels)
         resampled = pd.DataFrame(x, columns=table.columns).assign(label=y)

@@ -120,6 +120,6 @@ CASES = [
         {"command": partial(ours, classifier, rows, runs)},
         {"scikit-learn, imbalanced-learn": partial(peer, classifier, rows, runs)},
     )
-    for rows, goal, runs in [(5_000, "10x", 3), (500_000, "3x", 1)]
+    for rows, goal, runs in [(5_000, "10x", 9), (500_000, "3x", 1)]
     for name, classifier in CLASSIFIERS.items()
 ]
