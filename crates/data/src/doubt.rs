@@ -42,7 +42,11 @@ impl Doubt {
             ColumnKind::Category => names::identifies(&feature.name),
             ColumnKind::Number(_) if counts_up(values) => Some(Identifies::Rows),
             ColumnKind::Number(_) if known().all(|value| value.fract() == 0.0) => {
-                Some(names::identifies(&feature.name)?)
+                let identifies = names::identifies(&feature.name);
+                if identifies.is_none() && !numbers_subjects(values, labels) {
+                    return None;
+                }
+                identifies
             }
             _ => return None,
         };
@@ -65,7 +69,10 @@ impl Doubt {
             _ if is_text && !is_listed && is_mostly_distinct(distinct, rows) => {
                 Resembles::Identifier
             }
-            _ if is_text && spells_out_classes(feature, values, labels) => {
+            None if !is_text => Resembles::Group { is_subject: false },
+            _ if is_text
+                && classes_of_levels(feature.levels.len(), 0.0, values, labels).is_some() =>
+            {
                 Resembles::Group { is_subject: false }
             }
             _ => return None,
@@ -101,15 +108,36 @@ fn counts_up(values: &[f64]) -> bool {
     values.len() > FEWEST_TELLING && values.windows(2).all(is_next)
 }
 
-/// Whether a category has many levels that repeat, and no level has two classes. Under any name,
-/// that is how people with several rows look.
-fn spells_out_classes(feature: &Feature, values: &[f64], labels: &[usize]) -> bool {
-    let mut class_of = vec![None; feature.levels.len()];
+/// Whether whole numbers look like those of people with several rows. A count may decide the class
+/// too, but then it does so in a few ranges, and seldom takes every value from the first.
+fn numbers_subjects(values: &[f64], labels: &[usize]) -> bool {
+    let known = values.iter().filter(|value| !value.is_nan());
+    let Some((&least, &most)) = known.minmax().into_option() else { return false };
+    if most - least >= values.len() as f64 {
+        return false;
+    }
+    let span = (most - least) as usize + 1;
+    let Some(classes) = classes_of_levels(span, least, values, labels) else { return false };
+    let are_mixed =
+        2 * classes.len() >= span && 2 * classes.iter().dedup().count() > FEWEST_TELLING;
+    let are_counted_off = classes.len() == span && (0.0..=1.0).contains(&least);
+    are_mixed || are_counted_off
+}
+
+/// The class of each level that occurs, if many repeat and none has two classes. Under any name,
+/// that is how people with several rows look. The values of the levels count up from `first`.
+fn classes_of_levels(
+    levels: usize,
+    first: f64,
+    values: &[f64],
+    labels: &[usize],
+) -> Option<Vec<usize>> {
+    let mut class_of = vec![None; levels];
     let mut repeating = BTreeSet::new();
     for (&value, &label) in values.iter().zip(labels).filter(|(value, _)| !value.is_nan()) {
-        let level = value as usize;
+        let level = (value - first) as usize;
         match class_of[level].replace(label) {
-            Some(earlier) if earlier != label => return false,
+            Some(earlier) if earlier != label => return None,
             Some(_) => {
                 repeating.insert((label, level));
             }
@@ -118,5 +146,7 @@ fn spells_out_classes(feature: &Feature, values: &[f64], labels: &[usize]) -> bo
     }
     // Nearly every level is of one class where nearly every row is.
     let per_class = repeating.iter().dedup_by_with_count(|a, b| a.0 == b.0);
-    repeating.len() > FEWEST_TELLING && per_class.filter(|&(levels, _)| levels >= 3).count() > 1
+    let is_telling = repeating.len() > FEWEST_TELLING
+        && per_class.filter(|&(levels, _)| levels >= 3).count() > 1;
+    is_telling.then(|| class_of.into_iter().flatten().collect())
 }

@@ -45,6 +45,18 @@ fn people_are_found_by_name_or_by_keeping_to_one_class() {
 }
 
 #[test]
+fn numbered_people_are_found_under_any_heading_but_a_count_that_decides_the_class_is_not() {
+    let group = Some(Resembles::Group { is_subject: false });
+    assert_eq!(doubt("wer", |row| 1001 + row % 30), group);
+    assert_eq!(doubt("wer", |row| 1001 + row % 31), None);
+    // One class has the lower half of the values.
+    let by_class = |row: usize| row % 30 / 2 + 15 * (row % 2);
+    assert_eq!(doubt("wer", |row| 1 + by_class(row)), group);
+    assert_eq!(doubt("age", |row| 18 + by_class(row)), None);
+    assert_eq!(doubt("salary", |row| 30_000 + 750 * (row % 30)), None);
+}
+
+#[test]
 fn row_numbers_and_times_are_no_features() {
     assert_eq!(doubt("n", |row| row + 7), Some(Resembles::Identifier));
     assert_eq!(doubt("index", |row| row.max(1)), Some(Resembles::Identifier));
