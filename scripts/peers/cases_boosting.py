@@ -66,6 +66,7 @@ def case(title: str, goal: str, sets: Sets, runs: int) -> Case:
         "python": partial(fit, ours),
     }
     peers: Sides = {name: partial(fit, make) for name, make in PEERS.items()}
+    peers["hessboost"] = partial(sides.rust, "hessboost", sets, runs)
     return Case(f"Boosted trees, {title}", goal, own, peers)
 
 

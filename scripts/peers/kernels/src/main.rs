@@ -5,6 +5,9 @@
 use base::params::{Settings, Value};
 use base::{Labelled, Matrix, Seed};
 use cpu_time::ProcessTime;
+use hessboost::config::GrowPolicy;
+use hessboost::objective::Multiclass;
+use hessboost::prelude::{DMatrix, Objective, RegLoss, TrainingParams, train};
 use linfa::prelude::Fit;
 use neighbors::{Neighbors, Norm};
 use smartcore::linalg::basic::matrix::DenseMatrix;
@@ -38,6 +41,22 @@ fn median_of<T>(runs: usize, work: impl Fn() -> T) -> f64 {
     let mut times: Vec<f64> = (0..runs).map(time).collect();
     times.sort_by(f64::total_cmp);
     times[runs / 2]
+}
+
+/// As cases_boosting.py sets XGBoost.
+fn hessboost_params(classes: usize) -> hessboost::error::Result<TrainingParams> {
+    let objective = match classes {
+        2 => Objective::BinaryLogistic(RegLoss::default()),
+        _ => Objective::Softprob(Multiclass::new(classes)?),
+    };
+    TrainingParams::builder()
+        .objective(objective)
+        .eta(0.1)
+        .grow_policy(GrowPolicy::LossGuide)
+        .max_leaves(31)
+        .unlimited_depth()
+        .max_bin(255)
+        .build()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -87,6 +106,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         let y: Vec<u32> = data.y.iter().map(|&class| class as u32).collect();
         median_of(runs, || {
             DecisionTreeClassifier::fit(&x, &y, Default::default()).expect("valid input")
+        })
+    } else if method == "hessboost" {
+        let booster = hessboost_params(data.classes)?;
+        let x: Vec<f32> = data.x.values().iter().map(|&value| value as f32).collect();
+        let y: Vec<f32> = data.y.iter().map(|&class| class as f32).collect();
+        // Its matrix keeps the bins of an earlier fit, so each run makes its own.
+        let rows = || DMatrix::from_dense(&x, y.len(), data.x.columns())?.with_labels(&y);
+        median_of(runs, || {
+            rows().and_then(|rows| train(&booster, &rows, 100)).expect("valid input")
         })
     } else {
         return Err(format!("unknown method {method}").into());
