@@ -41,12 +41,11 @@ pub struct Typed {
 
 /// Reads columns together, because one may show the decimal mark of another.
 pub fn read<'a>(columns: &[Column<'a>], expected: &[Expected]) -> Vec<Result<Typed>> {
-    let attempt = |&column: &Column<'a>| match expected[column.index] {
-        Expected::Categorical | Expected::Nominal | Expected::Text => None,
-        _ if column.is_dates() => None,
-        Expected::Anything | Expected::Numeric | Expected::Date => Some(Attempt::new(column)),
+    let may_be_numbers = |column: &Column| match expected[column.index] {
+        Expected::Categorical | Expected::Nominal | Expected::Text => false,
+        Expected::Anything | Expected::Numeric | Expected::Date => !column.is_dates(),
     };
-    let attempts: Vec<Option<Attempt>> = columns.par_iter().map(attempt).collect();
+    let attempts = Attempt::each(columns.iter().map(|&column| Some(column).filter(may_be_numbers)));
     let shown = certain_marks(attempts.iter().flatten());
     let settle = |(&column, attempt): (&Column, _)| {
         Typed::new(column, expected[column.index], attempt, &shown)

@@ -9,6 +9,7 @@ use crate::{ColumnKind, Dataset, Doubt, Feature, Resembles, Source, Table, copie
 use crate::{encode, footprint, names, time};
 use base::{Matrix, Result, limits, memory, refuse};
 use itertools::Itertools;
+use rayon::prelude::*;
 use std::collections::HashMap;
 
 /// What a data set is read for.
@@ -311,12 +312,13 @@ impl Inputs {
                 "no column is left to learn from; identifiers, dates, empty and ignored columns do not count"
             );
         }
-        let mut matrix = Matrix::zeros(rows, self.columns.len());
-        for (row, values) in matrix.iter_mut().enumerate() {
+        let width = self.columns.len();
+        let mut values = vec![0.0; rows * width];
+        values.par_chunks_mut(width).enumerate().with_min_len(1 << 12).for_each(|(row, values)| {
             for (value, column) in values.iter_mut().zip(&self.columns) {
                 *value = column[row];
             }
-        }
-        Ok(matrix)
+        });
+        Ok(Matrix::new(values, width))
     }
 }

@@ -7,7 +7,6 @@ use crate::read::{excerpt, folded};
 use crate::{ColumnKind, DateFormat, Decimal, Feature, Source, Table};
 use base::{Matrix, Result, refuse};
 use itertools::Itertools;
-use rayon::prelude::*;
 use std::collections::HashMap;
 
 /// For one file, which may come in batches.
@@ -18,6 +17,7 @@ pub struct NewRows<'a> {
     /// For each feature.
     unseen: Vec<Option<Unseen>>,
     empty_rows: usize,
+    totals_line: Option<usize>,
 }
 
 /// The levels of one feature that the training rows lacked.
@@ -29,7 +29,13 @@ struct Unseen {
 
 impl<'a> NewRows<'a> {
     pub fn new(features: &'a [Feature], source: Source) -> Self {
-        Self { features, source, unseen: vec![None; features.len()], empty_rows: 0 }
+        Self {
+            features,
+            source,
+            unseen: vec![None; features.len()],
+            empty_rows: 0,
+            totals_line: None,
+        }
     }
 
     /// The file's decimal mark, as far as it has shown.
@@ -37,10 +43,12 @@ impl<'a> NewRows<'a> {
         self.source.decimal.unwrap_or(Decimal::Point)
     }
 
-    /// A line for each feature that had levels never seen, and one for rows that were left out.
+    /// A line for each feature that had levels never seen, and lines for rows that were left out.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let empty = (self.empty_rows > 0)
             .then(|| format!("rows with no value at all were left out: {}", self.empty_rows));
+        let totals =
+            self.totals_line.map(|line| format!("line {line} holds totals, and was left out"));
         let unseen = self.features.iter().zip(&self.unseen).filter_map(|(feature, unseen)| {
             let Unseen { rows, example } = unseen.as_ref()?;
             Some(format!(
@@ -49,20 +57,21 @@ impl<'a> NewRows<'a> {
                 excerpt(example)
             ))
         });
-        unseen.chain(empty)
+        unseen.chain(empty).chain(totals)
     }
 
     /// A column per feature, as [`Dataset::values`](crate::Dataset::values) has them.
     pub fn values(&mut self, table: &Table) -> Result<Matrix> {
         self.empty_rows += table.empty_rows();
+        self.totals_line = table.totals_line();
         let table_rows = &(0..table.rows()).collect_vec();
         let source = &self.source.clone();
         let column = |index| Column { table, source, table_rows, index };
         let columns = self.positions(table)?.into_iter().map(column).collect_vec();
-        let attempt = |(feature, &column): (&Feature, _)| {
-            matches!(feature.kind, ColumnKind::Number(_)).then(|| Attempt::new(column))
+        let if_numbers = |(feature, &column): (&Feature, _)| {
+            matches!(feature.kind, ColumnKind::Number(_)).then_some(column)
         };
-        let attempts: Vec<_> = self.features.par_iter().zip(&columns).map(attempt).collect();
+        let attempts = Attempt::each(self.features.iter().zip(&columns).map(if_numbers));
         let shown = certain_marks(attempts.iter().flatten());
 
         let mut matrix = Matrix::zeros(table.rows(), columns.len());

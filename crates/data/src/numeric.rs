@@ -1,14 +1,20 @@
 //! Reads columns as numbers, and refuses to guess where that is unclear.
 
+use crate::Decimal::{Comma, Point};
 use crate::column::{Column, is_missing_number};
 use crate::{Decimal, Source, Table, number};
 use base::{Result, limits};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+/// Cells lie row by row, so columns take turns over a band of rows while it is in the CPU's cache.
+const BAND_ROWS: usize = 32;
+
 /// A column read as numbers, as far as that goes.
 pub struct Attempt<'a> {
     column: Column<'a>,
+    /// The numbers that stand for a missing value.
+    missing: Vec<f64>,
     numbers: Vec<f64>,
     decimal: Decimal,
     /// Rows that are neither numbers nor missing.
@@ -20,54 +26,83 @@ pub struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    /// With the decimal mark that reads more cells.
-    pub fn new(column: Column<'a>) -> Self {
-        let first = Self::with(column, column.decimal().unwrap_or(Decimal::Point));
-        let comma_helps = |&row: &usize| number::parse(column.cell(row), Decimal::Comma).is_some();
-        if column.decimal().is_some() || !first.words.iter().any(comma_helps) {
-            return first;
-        }
-        let second = Self::with(column, Decimal::Comma);
-        if second.words.len() < first.words.len() { second } else { first }
+    /// Reads those columns of one table that are given, each with the decimal mark that reads more cells.
+    pub fn each(columns: impl Iterator<Item = Option<Column<'a>>>) -> Vec<Option<Self>> {
+        let begin = |column: Column<'a>| Self::begin(column, column.decimal().unwrap_or(Point));
+        let mut attempts = columns.map(|column| column.map(begin)).collect_vec();
+        let mut given = attempts.iter_mut().flatten().collect_vec();
+        let per_thread = given.len().div_ceil(rayon::current_num_threads()).max(1);
+        given.par_chunks_mut(per_thread).for_each(|attempts| {
+            for _ in 0..attempts[0].column.rows().div_ceil(BAND_ROWS) {
+                attempts.iter_mut().for_each(|attempt| attempt.read_on(BAND_ROWS));
+            }
+            attempts.iter_mut().for_each(|attempt| attempt.try_comma());
+        });
+        attempts
     }
 
-    fn with(column: Column<'a>, decimal: Decimal) -> Self {
-        let other = if decimal == Decimal::Point { Decimal::Comma } else { Decimal::Point };
+    fn begin(column: Column<'a>, decimal: Decimal) -> Self {
         let as_number = |text: &String| number::parse(text, decimal).or(text.parse().ok());
-        let missing: Vec<f64> = column.source.missing.iter().filter_map(as_number).collect();
-        let mut attempt = Self {
+        Self {
             column,
-            numbers: vec![f64::NAN; column.rows()],
+            missing: column.source.missing.iter().filter_map(as_number).collect(),
+            numbers: Vec::with_capacity(column.rows()),
             decimal,
             words: Vec::new(),
             first_marked: None,
             is_mark_certain: false,
-        };
-        if let Some(numbers) = column.table.numbers(column.index) {
-            for (number, &row) in attempt.numbers.iter_mut().zip(column.table_rows) {
-                if !missing.contains(&numbers[row]) && !numbers[row].is_nan() {
-                    *number = numbers[row] + 0.0;
-                }
-            }
-            return attempt;
         }
-        for row in 0..column.rows() {
-            let cell = column.cell(row);
-            match number::parse(cell, decimal) {
-                Some(number) if missing.contains(&number) => {}
-                Some(number) => {
-                    // Adding zero turns -0 into 0.
-                    attempt.numbers[row] = number + 0.0;
-                    if !attempt.is_mark_certain && cell.contains(['.', ',']) {
-                        attempt.first_marked.get_or_insert(row);
-                        attempt.is_mark_certain = number::parse(cell, other).is_none();
-                    }
-                }
-                None if column.is_missing(row) || is_missing_number(cell) => {}
-                None => attempt.words.push(row),
-            }
-        }
+    }
+
+    fn with(column: Column<'a>, decimal: Decimal) -> Self {
+        let mut attempt = Self::begin(column, decimal);
+        attempt.read_on(column.rows());
         attempt
+    }
+
+    fn read_on(&mut self, rows: usize) {
+        let column = self.column;
+        let stored = column.table.numbers(column.index);
+        for row in (self.numbers.len()..column.rows()).take(rows) {
+            let number = match stored {
+                Some(numbers) => self.unless_missing(numbers[column.table_rows[row]]),
+                None => self.read_cell(row),
+            };
+            // Adding zero turns -0 into 0.
+            self.numbers.push(number.map_or(f64::NAN, |number| number + 0.0));
+        }
+    }
+
+    fn unless_missing(&self, number: f64) -> Option<f64> {
+        (!number.is_nan() && !self.missing.contains(&number)).then_some(number)
+    }
+
+    fn read_cell(&mut self, row: usize) -> Option<f64> {
+        let cell = self.column.cell(row);
+        let Some(number) = number::parse(cell, self.decimal) else {
+            if !self.column.is_missing(row) && !is_missing_number(cell) {
+                self.words.push(row);
+            }
+            return None;
+        };
+        let number = self.unless_missing(number)?;
+        if !self.is_mark_certain && cell.contains(['.', ',']) {
+            let other = if self.decimal == Point { Comma } else { Point };
+            self.first_marked.get_or_insert(row);
+            self.is_mark_certain = number::parse(cell, other).is_none();
+        }
+        Some(number)
+    }
+
+    fn try_comma(&mut self) {
+        let column = self.column;
+        let comma_helps = |&row: &usize| number::parse(column.cell(row), Comma).is_some();
+        if column.decimal().is_none() && self.words.iter().any(comma_helps) {
+            let second = Self::with(column, Comma);
+            if second.words.len() < self.words.len() {
+                *self = second;
+            }
+        }
     }
 
     pub fn has_words(&self) -> bool {
@@ -122,7 +157,7 @@ impl<'a> Attempt<'a> {
             return Ok(());
         };
         let is_number = |mark| number::parse(self.column.cell(row), mark).is_some();
-        let cause = match is_number(Decimal::Point) || is_number(Decimal::Comma) {
+        let cause = match is_number(Point) || is_number(Comma) {
             true => {
                 "is not a number with the decimal mark of the other values there. Use one mark throughout"
             }
@@ -147,9 +182,9 @@ impl<'a> Attempt<'a> {
             let has_point = column.cell(row).contains('.');
             let decimal = match shown {
                 // A workbook's real numbers always come with a point.
-                [only] if !(layout.is_workbook && has_point && *only == Decimal::Comma) => *only,
-                [] if has_point && layout.delimiter != Some(b';') => Decimal::Point,
-                [] if !has_point && layout.delimiter == Some(b';') => Decimal::Comma,
+                [only] if !(layout.is_workbook && has_point && *only == Comma) => *only,
+                [] if has_point && layout.delimiter != Some(b';') => Point,
+                [] if !has_point && layout.delimiter == Some(b';') => Comma,
                 _ => return Err(column.bad_cell(
                     row,
                     "may have a decimal mark or a thousands separator; set `decimal` to \".\" or \",\"",
@@ -163,7 +198,7 @@ impl<'a> Attempt<'a> {
                 format!("is past the limit of ±{limit:e}. Correct it, or add it to `missing`");
             return Err(column.bad_cell(row, cause));
         }
-        let unmarked = column.decimal().or(shown.first().copied()).unwrap_or(Decimal::Point);
+        let unmarked = column.decimal().or(shown.first().copied()).unwrap_or(Point);
         Ok((self.numbers, if self.first_marked.is_some() { self.decimal } else { unmarked }))
     }
 }
@@ -201,10 +236,10 @@ impl Reader<'_> {
     pub fn infer(&self, columns: &[(usize, bool)]) -> Vec<Result<Values>> {
         let Self { table, source } = *self;
         let table_rows = &(0..table.rows()).collect_vec();
-        let attempts: Vec<Attempt> = columns
-            .par_iter()
-            .map(|&(index, _)| Attempt::new(Column { table, source, table_rows, index }))
-            .collect();
+        let column =
+            |&(index, _): &(usize, bool)| Some(Column { table, source, table_rows, index });
+        let attempts =
+            Attempt::each(columns.iter().map(column)).into_iter().flatten().collect_vec();
         let shown = certain_marks(&attempts);
         let settle = |(attempt, &(_, is_numeric)): (Attempt, _)| {
             if is_numeric || !attempt.has_words() {

@@ -207,7 +207,8 @@ fn a_file_of_many_batches_gives_the_scores_of_its_rows_and_the_lines_of_its_faul
             "large.csv",
             &format!("note,miles,gate,origin\n{}Total,,{gates},\n", noted.repeat(400)),
         );
-        desk.run("predict m.json large.csv -o totals.csv --overwrite");
+        let output = desk.run("predict m.json large.csv -o totals.csv --overwrite");
+        assert_eq!(output.stderr.contains("line 20002 holds totals"), rows == 20_000);
         assert_eq!(scores(&desk, "totals.csv").len(), rows);
     }
 

@@ -11,6 +11,7 @@ pub use codes::Coded;
 use crate::read::excerpt;
 use crate::{ColumnKind, Dataset, Feature, Training};
 use base::{Gaps, Labelled, Matrix, Result, Scale, Scaler, Seed, limits, math, refuse};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use target::Rates;
 
@@ -134,13 +135,19 @@ impl Encoder {
     pub fn learn(training: &Training, encoding: impl Into<Encoding>) -> (Self, Matrix) {
         let Encoding { scale, gaps } = encoding.into();
         let needs_medians = !training.is_fold || !training.values.is_finite();
+        let learn = |number| Coding::learn(training, number, needs_medians);
+        let features = 0..training.dataset.features.len();
+        // Folds have a thread each already.
+        let codings: Vec<Coding> = match training.is_fold {
+            true => features.map(learn).collect(),
+            false => features.into_par_iter().map(learn).collect(),
+        };
         let mut columns = Vec::new();
         let mut width = 0;
-        for number in 0..training.dataset.features.len() {
-            let column =
-                Column { start: width, coding: Coding::learn(training, number, needs_medians) };
-            width += column.coding.width();
-            columns.push(column);
+        for coding in codings {
+            let start = width;
+            width += coding.width();
+            columns.push(Column { start, coding });
         }
         let mut flagged = match gaps {
             Gaps::Fill => Vec::new(),

@@ -163,7 +163,7 @@ fn read_grid(text: &str, delimiter: u8, mut line: usize) -> Result<Grid> {
         }
         // A table copied from a README or a chat brings its code fence along.
         if !(record.len() == 1 && record[0].starts_with("```")) {
-            grid.push(line, record.iter())?;
+            grid.push_record(line, &record)?;
         }
     }
     Ok(grid)

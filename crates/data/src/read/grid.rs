@@ -79,6 +79,21 @@ impl Grid {
             self.text.push_str(cell.as_ref());
             self.cell_ends.push((self.text.len() - text_start) as u32);
         }
+        self.end_row(line, text_start, first_cell)
+    }
+
+    /// The same in one copy.
+    pub fn push_record(&mut self, line: usize, record: &csv::StringRecord) -> Result<()> {
+        let text_start = self.text.len();
+        let first_cell = self.cell_ends.len();
+        self.text.push_str(record.as_slice());
+        let cells =
+            (0..record.len().min(limits::COLUMNS + 1)).filter_map(|cell| record.range(cell));
+        self.cell_ends.extend(cells.map(|cell| cell.end as u32));
+        self.end_row(line, text_start, first_cell)
+    }
+
+    fn end_row(&mut self, line: usize, text_start: usize, first_cell: usize) -> Result<()> {
         let cells = self.cell_ends.len() - first_cell;
         if self.text[text_start..].trim_start().is_empty() {
             self.text.truncate(text_start);
@@ -125,7 +140,7 @@ impl Grid {
     }
 
     /// A cell as it was written; empty past the end of its row.
-    #[inline]
+    #[inline(always)]
     pub fn raw(&self, row: usize, column: usize) -> &str {
         if self.frame.is_some() {
             return self.series(column).map_or("", |series| series.raw(row));

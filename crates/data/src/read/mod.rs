@@ -189,6 +189,12 @@ impl Table {
         self.grid.empty_rows
     }
 
+    /// The line of a last row that was left out for summing up the others.
+    pub(crate) fn totals_line(&self) -> Option<usize> {
+        let end = self.shape.first_row + self.shape.rows;
+        (end < self.grid.rows()).then(|| self.grid.line(end))
+    }
+
     /// Later rows of the same text file.
     fn continued(&self, grid: Grid) -> Result<Self> {
         Ok(Self {
