@@ -105,8 +105,4 @@ impl DateFormat {
     pub fn has_date(&self) -> bool {
         self.has_date
     }
-
-    pub fn has_time(&self) -> bool {
-        self.precision < Precision::Day
-    }
 }
