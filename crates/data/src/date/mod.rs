@@ -9,7 +9,8 @@ use chrono::DateTime;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-const DAY: f64 = 86_400.0;
+/// In seconds.
+pub(crate) const DAY: f64 = 86_400.0;
 
 /// The order of the numbers in a date such as `01/02/03`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

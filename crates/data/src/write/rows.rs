@@ -1,5 +1,6 @@
 //! Turns a sampler's numbers back into cells. Whatever it did not change is the input's own cell.
 
+use crate::date::DAY;
 use crate::read::{CellType, Storage};
 use crate::{ColumnKind, Dataset, Encoder, Feature, Table, number};
 use base::{Labelled, NumberKind};
@@ -7,7 +8,6 @@ use itertools::Itertools;
 use std::fmt::Write;
 
 const ORIGIN_COLUMNS: [&str; 2] = ["origin", "parents"];
-const DAY: f64 = 86_400.0;
 
 /// Resampled rows, with what is needed to turn them back into text.
 pub struct Rows<'a> {

@@ -5,6 +5,7 @@ mod package;
 pub use package::is_ours;
 
 use super::rows::{Cell, Cells, Rows, headings};
+use crate::date::DAY;
 use crate::read::{CellType, excerpt, is_code};
 use base::progress::Task;
 use base::{Result, refuse};
@@ -14,7 +15,6 @@ use std::io::{self, Write};
 
 const SHEET_ROWS: usize = 1 << 20;
 const CELL_CHARACTERS: usize = 32_767;
-const DAY_SECONDS: f64 = 86_400.0;
 
 pub fn check_fits(rows: &Rows) -> Result<()> {
     let count = rows.after.y.len();
@@ -122,5 +122,5 @@ fn date_serial(iso: &str) -> Option<f64> {
 }
 
 fn day_fraction(time: NaiveTime) -> f64 {
-    (time - NaiveTime::MIN).as_seconds_f64() / DAY_SECONDS
+    (time - NaiveTime::MIN).as_seconds_f64() / DAY
 }
