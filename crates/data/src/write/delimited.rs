@@ -14,7 +14,7 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    pub fn writer(self, start: Vec<u8>) -> csv::Writer<Vec<u8>> {
+    fn writer(self, start: Vec<u8>) -> csv::Writer<Vec<u8>> {
         csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(start)
     }
 
@@ -30,8 +30,13 @@ impl Dialect {
         let cells = Cells::new(rows);
         let task = Task::start("writing", rows.after.y.len());
         let chunk_rows = CHUNK_VALUES.div_ceil(headings.len());
+        let render = |chunk: &[usize]| {
+            self.lines(chunk, |row, record, scratch| {
+                cells.visit(row, scratch, |cell| record.push_field(cell.text.as_bytes()));
+            })
+        };
         for batch in rows.after.x.all_rows().chunks(CHUNKS_HELD * chunk_rows) {
-            let rendered = batch.par_chunks(chunk_rows).map(|chunk| self.lines(&cells, chunk));
+            let rendered = batch.par_chunks(chunk_rows).map(render);
             for lines in rendered.collect::<io::Result<Vec<_>>>()? {
                 output.write_all(&lines)?;
             }
@@ -40,13 +45,18 @@ impl Dialect {
         Ok(())
     }
 
-    fn lines(self, cells: &Cells, rows: &[usize]) -> io::Result<Vec<u8>> {
+    /// A line for each of `rows`. `fill` gets the row, an empty record and a string to reuse.
+    pub fn lines(
+        self,
+        rows: &[usize],
+        fill: impl Fn(usize, &mut csv::ByteRecord, &mut String),
+    ) -> io::Result<Vec<u8>> {
         let mut writer = self.writer(Vec::new());
         let mut record = csv::ByteRecord::new();
         let mut scratch = String::new();
         for &row in rows {
             record.clear();
-            cells.visit(row, &mut scratch, |cell| record.push_field(cell.text.as_bytes()));
+            fill(row, &mut record, &mut scratch);
             writer.write_byte_record(&record)?;
         }
         writer.into_inner().map_err(csv::IntoInnerError::into_error)

@@ -52,14 +52,7 @@ impl Destination {
             output.write_all(&dialect.header(header)?)?;
         }
         let render = |rows: &[usize]| {
-            let mut writer = dialect.writer(Vec::new());
-            let mut record = csv::ByteRecord::new();
-            let mut scratch = String::new();
-            for &row in rows {
-                scored.fill(row, &mut record, &mut scratch);
-                writer.write_byte_record(&record)?;
-            }
-            writer.into_inner().map_err(csv::IntoInnerError::into_error)
+            dialect.lines(rows, |row, record, scratch| scored.fill(row, record, scratch))
         };
         let rows = scored.scores.all_rows();
         let chunks: Vec<Vec<u8>> =
@@ -80,7 +73,6 @@ impl Scored<'_> {
     }
 
     fn fill(&self, row: usize, record: &mut csv::ByteRecord, scratch: &mut String) {
-        record.clear();
         for column in 0..self.table.names.len() {
             record.push_field(self.table.raw(row, column).as_bytes());
         }
