@@ -1,4 +1,4 @@
-//! Tells a sampler which columns are categories.
+//! Tells a sampler which columns are categories, and what kind of numbers the others hold.
 
 use super::{Coding, Encoder};
 use crate::{ColumnKind, Dataset};
@@ -23,6 +23,26 @@ pub struct Coded {
 }
 
 impl Dataset {
+    /// The kind that each column of [`Encoder::unscaled`] is to keep in new rows. Its values cannot
+    /// tell: a median that fills a gap need not be whole, and rounding the columns of a category one
+    /// by one would lose which level is nearest.
+    pub fn encoded_kinds(&self) -> Vec<NumberKind> {
+        let mut kinds = Vec::new();
+        for (number, feature) in self.features.iter().enumerate() {
+            match feature.kind {
+                ColumnKind::Number(kind) => kinds.push(kind),
+                ColumnKind::Date(_) => {
+                    kinds.push(NumberKind::of(self.values.iter().map(|row| row[number])));
+                }
+                ColumnKind::Category => {
+                    let width = feature.encoded_width(self.classes.len());
+                    kinds.resize(kinds.len() + width, NumberKind::Measurement);
+                }
+            }
+        }
+        kinds
+    }
+
     /// For a sampler that takes categories as codes. Gaps get the most frequent level. This data
     /// set can write out the result, as none of its categories is target-encoded any longer.
     pub fn code_categories(&mut self) -> Coded {

@@ -49,28 +49,6 @@ impl Lineage {
     }
 }
 
-impl Dataset {
-    /// The kind that each column of [`Encoder::unscaled`] is to keep in new rows. Its values cannot
-    /// tell: a median that fills a gap need not be whole, and rounding the columns of a category one
-    /// by one would lose which level is nearest.
-    pub fn encoded_kinds(&self) -> Vec<NumberKind> {
-        let mut kinds = Vec::new();
-        for (number, feature) in self.features.iter().enumerate() {
-            match feature.kind {
-                ColumnKind::Number(kind) => kinds.push(kind),
-                ColumnKind::Date(_) => {
-                    kinds.push(NumberKind::of(self.values.iter().map(|row| row[number])));
-                }
-                ColumnKind::Category => {
-                    let width = feature.encoded_width(self.classes.len());
-                    kinds.resize(kinds.len() + width, NumberKind::Measurement);
-                }
-            }
-        }
-        kinds
-    }
-}
-
 pub fn headings(table: &Table, provenance: bool) -> Vec<String> {
     let mut headings =
         (0..table.names.len()).map(|column| table.heading(column).to_owned()).collect_vec();
