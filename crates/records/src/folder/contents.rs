@@ -18,6 +18,11 @@ pub fn spellings(name: &str) -> impl Iterator<Item = String> + use<> {
     std::iter::once(name.to_owned()).chain(packed)
 }
 
+/// The name under which a file is present: its own, or that of its gzipped copy.
+pub fn stored_name(folder: &Path, name: &str) -> Option<String> {
+    spellings(name).find(|name| folder.join(name).exists())
+}
+
 pub fn unpacked_name(name: &str) -> &str {
     name.strip_suffix(PACKED).filter(|name| is_sheet(name)).unwrap_or(name)
 }

@@ -2,7 +2,7 @@
 //!
 //! [`Folder`] reads. Every change goes through [`Staging`].
 
-mod contents;
+pub(crate) mod contents;
 mod lock;
 mod rehearsal;
 mod staging;
@@ -12,7 +12,7 @@ pub use staging::Staging;
 
 use crate::{Manifest, Results, Run, sheets};
 use base::{Error, Result, refuse};
-use contents::{checksum, is_sheet, unpacked_name};
+use contents::{checksum, is_sheet, stored_name, unpacked_name};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -66,7 +66,7 @@ impl Folder {
             return unchecked::check_last_lines(&self.path).map(|()| run);
         }
         for sheet in manifest.files.keys().filter(|name| is_sheet(name)) {
-            if let Some(name) = self.stored_name(sheet)
+            if let Some(name) = stored_name(&self.path, sheet)
                 && !self.owns(&name)
             {
                 return Err(damaged(&self.path.join(name), "its checksum is not the manifest's"));
@@ -77,12 +77,7 @@ impl Folder {
 
     /// Whether it has this file of its own, intact.
     pub fn holds(&self, name: &str) -> bool {
-        self.stored_name(name).is_some_and(|stored| self.owns(&stored))
-    }
-
-    /// The name under which a file is present: its own, or that of its gzipped copy.
-    fn stored_name(&self, name: &str) -> Option<String> {
-        contents::spellings(name).find(|name| self.path.join(name).exists())
+        stored_name(&self.path, name).is_some_and(|stored| self.owns(&stored))
     }
 
     /// Whether a file is as skewbench wrote it, or is a gzipped copy of such a sheet.

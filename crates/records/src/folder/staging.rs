@@ -4,7 +4,7 @@
 //! is touched, and afterwards only renames and deletions remain, which any later command can finish.
 
 use super::Folder;
-use super::contents::{self, checksum, is_sheet, spellings};
+use super::contents::{self, checksum, is_sheet, spellings, stored_name};
 use super::lock::Lock;
 use crate::Manifest;
 use crate::sheets::Links;
@@ -87,7 +87,8 @@ impl Staging {
         if manifest.has_checksums() {
             return manifest.files.get(name).cloned();
         }
-        let stored = self.folder.stored_name(name).filter(|stored| self.folder.owns(stored))?;
+        let stored =
+            stored_name(&self.folder.path, name).filter(|stored| self.folder.owns(stored))?;
         checksum(&self.folder.path.join(stored)).ok()
     }
 

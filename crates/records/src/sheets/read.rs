@@ -3,25 +3,21 @@
 use super::links::{Linked, RepeatName};
 use super::{BLOCKS, FOLDS, HISTOGRAMS, PIPELINE_COLUMN, RECALLS, SCORES, SERIES_COLUMNS};
 use super::{BlockRow, FoldRow, Links, Repeat, Scores, SeriesName};
+use crate::folder::{contents, damaged};
 use crate::{Design, Experiment, Manifest, SeriesId, format1};
 use base::{Error, Result};
 use csv::StringRecord;
-use flate2::read::MultiGzDecoder;
 use metrics::{Bin, ConfusionMatrix, Histogram, Metric};
 use serde::de::DeserializeOwned;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Opens one of the files, or else its gzipped copy, and says which.
 pub fn open(folder: &Path, file: &str) -> Result<(PathBuf, csv::Reader<Box<dyn Read>>)> {
-    let plain = folder.join(file);
-    let packed = folder.join(format!("{file}.gz"));
-    let is_packed = !plain.exists() && packed.exists();
-    let path = if is_packed { packed } else { plain };
-    let file = File::open(&path).map_err(|cause| Error::reading(&path, cause))?;
-    let text: Box<dyn Read> =
-        if is_packed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    let name = contents::stored_name(folder, file);
+    let path = folder.join(name.as_deref().unwrap_or(file));
+    let text = contents::open(&path).map_err(|cause| Error::reading(&path, cause))?;
+    let text: Box<dyn Read> = Box::new(text);
     Ok((path, csv::Reader::from_reader(text)))
 }
 
@@ -247,6 +243,6 @@ impl Rows {
     }
 
     fn damaged(&self, sign: &str) -> Error {
-        crate::folder::damaged(&self.path, sign)
+        damaged(&self.path, sign)
     }
 }
