@@ -141,6 +141,10 @@ impl Manifest {
         folder.join(Self::FILE).symlink_metadata().is_ok()
     }
 
+    pub(crate) fn read_if_present(folder: &Path) -> Result<Option<Self>> {
+        Self::exists(folder).then(|| Self::read(folder)).transpose()
+    }
+
     /// Reads the manifest alone. [`Folder`](crate::Folder) also checks the files that it lists.
     pub fn read(folder: &Path) -> Result<Self> {
         #[derive(Deserialize)]
@@ -204,7 +208,7 @@ impl Manifest {
                 .datasets
                 .iter()
                 .all(|dataset| dataset.folds > 0 && has_whole_costs(dataset))
-            && [sheets::SCORES, sheets::FOLDS, sheets::RECALLS].into_iter().all(lists)
+            && sheets::REQUIRED.into_iter().all(lists)
     }
 
     fn escaping_name(&self) -> Option<&String> {

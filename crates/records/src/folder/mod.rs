@@ -32,8 +32,7 @@ impl Folder {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let manifest = Manifest::exists(path).then(|| Manifest::read(path)).transpose()?;
-        Ok(Self { path: path.to_owned(), manifest })
+        Ok(Self { path: path.to_owned(), manifest: Manifest::read_if_present(path)? })
     }
 
     pub fn path(&self) -> &Path {

@@ -19,7 +19,7 @@ pub fn owns(manifest: &Manifest, name: &str, path: &Path) -> bool {
 
 /// Refuses a sheet that ends within a line. Reading it finds any missing rows.
 pub fn check_last_lines(folder: &Path) -> Result<()> {
-    for sheet in [sheets::SCORES, sheets::FOLDS, sheets::RECALLS] {
+    for sheet in sheets::REQUIRED {
         let (path, _) = sheets::open(folder, sheet)?;
         let last = contents::open(&path).ok().and_then(|file| file.bytes().last()?.ok());
         if last != Some(b'\n') {

@@ -22,6 +22,8 @@ pub const BLOCKS: &str = "blocks.csv";
 /// Only with curves: the class scores, counted in bins.
 pub const HISTOGRAMS: &str = "histograms.csv";
 pub const PREDICTIONS: &str = "predictions.csv";
+/// Those that every run has.
+pub(crate) const REQUIRED: [&str; 3] = [SCORES, FOLDS, RECALLS];
 
 /// Between the items of a list in one cell.
 pub const SEPARATOR: &str = "; ";

@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
         let open = |file| Rows::open(folder, file, experiment);
         let scores = open(SCORES)?;
         let folds = open(FOLDS)?;
-        let manifest = Manifest::exists(folder).then(|| Manifest::read(folder)).transpose()?;
+        let manifest = Manifest::read_if_present(folder)?;
         let link = |links: Links| -> Result<Link> {
             let rows = Linked::read(folder, &links.folders, &folds.header)?;
             Ok(Link { links, rows, folder: folder.to_owned() })
