@@ -23,6 +23,7 @@ mod manifest;
 mod outcome;
 mod pipeline;
 mod results;
+mod run;
 pub mod scene;
 pub mod sheets;
 mod views;
@@ -35,8 +36,9 @@ pub use experiment::{
 };
 pub use folder::{Folder, Staging};
 pub use lineup::Lineup;
-pub use manifest::{Compared, Fingerprints, Manifest, Run};
+pub use manifest::{Compared, Manifest};
 pub use outcome::Outcome;
 pub use pipeline::{Calibration, Decision, Grid, Pipeline, Stage, Sweep, TunedParameter, Tuning};
 pub use results::{Results, Series, Tally};
+pub use run::{Fingerprints, Run};
 pub use views::{PairedTest, PlotKind, Published, PublishedScope, TableKind, View};
