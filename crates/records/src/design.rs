@@ -1,7 +1,6 @@
 //! How a data set's rows are split for testing, which decides how much evidence they give.
 
 use crate::{DatasetInfo, Experiment};
-use metrics::ConfusionMatrix;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -52,36 +51,5 @@ impl DatasetInfo {
 impl Experiment {
     pub fn has_hold_out(&self) -> bool {
         self.datasets.iter().any(|dataset| dataset.design.is_hold_out())
-    }
-}
-
-/// One repeat's predictions, counted.
-#[derive(Debug, Clone)]
-pub struct Pooled {
-    pub confusion: ConfusionMatrix,
-    /// Per class, the rows that are of it and those that were predicted as it.
-    pub actual: Vec<u64>,
-    pub predicted: Vec<u64>,
-}
-
-impl Pooled {
-    pub(crate) fn new(folds: &[ConfusionMatrix], classes: usize) -> Self {
-        let confusion = ConfusionMatrix::pool(folds);
-        let mut actual = vec![0; classes];
-        let mut predicted = vec![0; classes];
-        for (truth, answer, count) in confusion.cells() {
-            actual[truth] += count;
-            predicted[answer] += count;
-        }
-        Self { confusion, actual, predicted }
-    }
-
-    /// The first class whose rows were all tested in one of these, its folds.
-    pub(crate) fn confined_class(&self, folds: &[ConfusionMatrix]) -> Option<usize> {
-        let in_fold = |fold: &ConfusionMatrix| {
-            let own = Self::new(std::slice::from_ref(fold), self.actual.len());
-            own.actual.iter().zip(&self.actual).position(|(&own, &all)| own == all && all > 0)
-        };
-        folds.iter().filter_map(in_fold).min()
     }
 }

@@ -30,7 +30,7 @@ mod views;
 
 pub use cache::{Cache, Key, Pruned};
 pub use claim::{Claim, ClaimKind, Measure};
-pub use design::{Design, Pooled};
+pub use design::Design;
 pub use experiment::{
     Condition, DatasetInfo, Experiment, Noise, NoiseKind, Scoring, SeriesId, Validation,
 };
@@ -39,6 +39,6 @@ pub use lineup::Lineup;
 pub use manifest::{Compared, Manifest};
 pub use outcome::Outcome;
 pub use pipeline::{Calibration, Decision, Grid, Pipeline, Stage, Sweep, TunedParameter, Tuning};
-pub use results::{Results, Series, Tally};
+pub use results::{Pooled, Results, Series, Tally};
 pub use run::{Fingerprints, Run};
 pub use views::{PairedTest, PlotKind, Published, PublishedScope, TableKind, View};

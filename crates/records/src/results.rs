@@ -1,7 +1,7 @@
 //! A results folder read back: the only input of reports.
 
 use crate::sheets::{Reader, Repeat, SEPARATOR, Scores};
-use crate::{DatasetInfo, Design, Experiment, Pooled, Run, Scoring, SeriesId};
+use crate::{DatasetInfo, Design, Experiment, Run, Scoring, SeriesId};
 use base::Result;
 use metrics::{ConfusionMatrix, Histogram, Metric};
 use std::collections::{BTreeMap, HashMap};
@@ -105,6 +105,37 @@ impl Series {
     pub fn recall(&self, class: usize) -> Option<f64> {
         let all = ConfusionMatrix::pool(self.pooled.iter().map(|repeat| &repeat.confusion));
         all.recall(class).filter(|_| self.errors.is_empty())
+    }
+}
+
+/// One repeat's predictions, counted.
+#[derive(Debug, Clone)]
+pub struct Pooled {
+    pub confusion: ConfusionMatrix,
+    /// Per class, the rows that are of it and those that were predicted as it.
+    pub actual: Vec<u64>,
+    pub predicted: Vec<u64>,
+}
+
+impl Pooled {
+    fn new(folds: &[ConfusionMatrix], classes: usize) -> Self {
+        let confusion = ConfusionMatrix::pool(folds);
+        let mut actual = vec![0; classes];
+        let mut predicted = vec![0; classes];
+        for (truth, answer, count) in confusion.cells() {
+            actual[truth] += count;
+            predicted[answer] += count;
+        }
+        Self { confusion, actual, predicted }
+    }
+
+    /// The first class whose rows were all tested in one of these, its folds.
+    fn confined_class(&self, folds: &[ConfusionMatrix]) -> Option<usize> {
+        let in_fold = |fold: &ConfusionMatrix| {
+            let own = Self::new(std::slice::from_ref(fold), self.actual.len());
+            own.actual.iter().zip(&self.actual).position(|(&own, &all)| own == all && all > 0)
+        };
+        folds.iter().filter_map(in_fold).min()
     }
 }
 
