@@ -60,7 +60,7 @@ struct Place {
     offset: u64,
 }
 
-/// The file that this process adds to on one shelf.
+/// The file that this process adds to for one data set.
 struct OwnFile {
     number: u32,
     length: u64,
@@ -70,7 +70,7 @@ struct OwnFile {
 
 pub struct Cache {
     root: PathBuf,
-    /// The folder of the shelves.
+    /// Holds a subfolder for each data set, named by its checksum.
     folder: PathBuf,
     files: Vec<PathBuf>,
     places: HashMap<Key, Place>,
@@ -82,8 +82,8 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// Indexes the given shelves. There is one per data set, so a run reads only what it can use.
-    pub fn open<'a>(folder: &Path, shelves: impl IntoIterator<Item = &'a str>) -> Result<Self> {
+    /// Indexes the cells of the data sets with these checksums, so a run reads only what it can use.
+    pub fn open<'a>(folder: &Path, datasets: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         let mut cache = Self {
             root: folder.to_owned(),
             folder: folder.join(FORMAT),
@@ -96,11 +96,11 @@ impl Cache {
             shared_lock: None,
         };
         cache.share();
-        for shelf in shelves {
-            let shelf = cache.folder.join(shelf);
-            let entries = match fs::read_dir(&shelf) {
+        for dataset in datasets {
+            let subfolder = cache.folder.join(dataset);
+            let entries = match fs::read_dir(&subfolder) {
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
-                entries => entries.map_err(|cause| Error::reading(&shelf, cause))?,
+                entries => entries.map_err(|cause| Error::reading(&subfolder, cause))?,
             };
             for path in entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()) {
                 cache.index(&path).map_err(|cause| Error::reading(&path, cause))?;
@@ -185,17 +185,17 @@ impl Cache {
     }
 
     /// Other processes on this machine see the cell at once. Call [`sync`](Self::sync) after the last.
-    pub fn put(&mut self, shelf: &str, key: Key, outcome: &Result<Outcome>) -> Result<()> {
+    pub fn put(&mut self, dataset: &str, key: Key, outcome: &Result<Outcome>) -> Result<()> {
         let appended = match outcome {
-            Ok(outcome) => self.append(shelf, key, outcome),
+            Ok(outcome) => self.append(dataset, key, outcome),
             Err(error) => {
-                self.append(shelf, Failure::key(key), &Failure { cause: error.to_string() })
+                self.append(dataset, Failure::key(key), &Failure { cause: error.to_string() })
             }
         };
         appended.map_err(|cause| {
             // The file may end in a torn line now.
-            self.own_files.remove(shelf);
-            Error::writing(&self.folder.join(shelf), cause)
+            self.own_files.remove(dataset);
+            Error::writing(&self.folder.join(dataset), cause)
         })?;
         if self.synced.elapsed() > SYNC_INTERVAL || self.unsynced_files > MOST_OPEN_FILES {
             self.sync()?;
@@ -216,11 +216,11 @@ impl Cache {
         Ok(())
     }
 
-    fn append(&mut self, shelf: &str, key: Key, record: &impl Serialize) -> io::Result<()> {
-        if !self.own_files.contains_key(shelf) {
-            self.add_own_file(shelf)?;
+    fn append(&mut self, dataset: &str, key: Key, record: &impl Serialize) -> io::Result<()> {
+        if !self.own_files.contains_key(dataset) {
+            self.add_own_file(dataset)?;
         }
-        let own = self.own_files.get_mut(shelf).expect("just made");
+        let own = self.own_files.get_mut(dataset).expect("just made");
         let file = match &mut own.unsynced {
             Some(file) => file,
             closed => {
@@ -237,25 +237,25 @@ impl Cache {
         Ok(())
     }
 
-    fn add_own_file(&mut self, shelf: &str) -> io::Result<()> {
+    fn add_own_file(&mut self, dataset: &str) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
         self.share();
-        let folder = self.folder.join(shelf);
+        let folder = self.folder.join(dataset);
         fs::create_dir_all(&folder)?;
         let own = OwnFile { number: self.files.len() as u32, length: 0, unsynced: None };
         self.files.push(new_log(&folder)?);
-        self.own_files.insert(shelf.to_owned(), own);
+        self.own_files.insert(dataset.to_owned(), own);
         Ok(())
     }
 }
 
 /// Creates an empty file under a name that no other process will choose.
-fn new_log(shelf: &Path) -> io::Result<PathBuf> {
+fn new_log(folder: &Path) -> io::Result<PathBuf> {
     let created = tempfile::Builder::new()
         .prefix("")
         .rand_bytes(16)
         .suffix(".log")
-        .make_in(shelf, |path| File::create_new(path))?;
+        .make_in(folder, |path| File::create_new(path))?;
     Ok(created.keep()?.1)
 }
 

@@ -22,19 +22,19 @@ impl Cache {
     /// while a run uses the cache, and runs that start meanwhile wait. A kill loses no kept cell.
     pub fn prune(folder: &Path, keep: &HashSet<Key>, is_dry_run: bool) -> Result<Pruned> {
         let mut pruned = Pruned::default();
-        let shelves = folder.join(FORMAT);
-        if !shelves.exists() {
+        let versioned = folder.join(FORMAT);
+        if !versioned.exists() {
             return Ok(pruned);
         }
         let _lock = (!is_dry_run).then(|| lock_alone(folder)).transpose()?;
         // `--collect` reports why a cell failed, so that is kept too.
         let wanted: HashSet<Key> = keep.iter().flat_map(|&key| [key, Failure::key(key)]).collect();
-        for shelf in entries(&shelves, Path::is_dir)? {
-            let logs = entries(&shelf, is_log)?;
+        for subfolder in entries(&versioned, Path::is_dir)? {
+            let logs = entries(&subfolder, is_log)?;
             let found = sift(&logs, &wanted, &mut io::sink())
-                .map_err(|cause| Error::reading(&shelf, cause))?;
+                .map_err(|cause| Error::reading(&subfolder, cause))?;
             if found.freed_bytes > 0 && !is_dry_run {
-                rewrite(&shelf, &logs, &wanted, found.kept_cells > 0)?;
+                rewrite(&subfolder, &logs, &wanted, found.kept_cells > 0)?;
             }
             pruned.kept_cells += found.kept_cells;
             pruned.removed_cells += found.removed_cells;
@@ -94,18 +94,23 @@ fn sift(logs: &[PathBuf], wanted: &HashSet<Key>, output: &mut dyn Write) -> io::
 }
 
 /// The old files go only when the new one is safely on the disk.
-fn rewrite(shelf: &Path, logs: &[PathBuf], wanted: &HashSet<Key>, keeps_any: bool) -> Result<()> {
-    let failed = |cause| Error::writing(shelf, cause);
+fn rewrite(
+    subfolder: &Path,
+    logs: &[PathBuf],
+    wanted: &HashSet<Key>,
+    keeps_any: bool,
+) -> Result<()> {
+    let failed = |cause| Error::writing(subfolder, cause);
     if keeps_any {
-        let mut file = PendingFile::create(&new_log(shelf).map_err(failed)?)?;
+        let mut file = PendingFile::create(&new_log(subfolder).map_err(failed)?)?;
         sift(logs, wanted, &mut file).map_err(failed)?;
         file.finish()?;
     }
     for log in logs {
         fs::remove_file(log).map_err(failed)?;
     }
-    files::remove_abandoned(shelf);
-    // This succeeds only if the shelf is empty.
-    fs::remove_dir(shelf).ok();
+    files::remove_abandoned(subfolder);
+    // This succeeds only if the subfolder is empty.
+    fs::remove_dir(subfolder).ok();
     Ok(())
 }
