@@ -30,10 +30,6 @@ impl PendingFile {
         Ok(Self { path: path.to_owned(), scratch: BufWriter::with_capacity(1 << 16, scratch) })
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Waits for the disk, because NFS reports a full quota only then.
     pub fn finish(self) -> Result<()> {
         let store = || {
