@@ -49,11 +49,11 @@ struct Scores {
 
 fn read_scores(reader: &Reader) -> Result<Scores> {
     let table = reader.table;
-    let columns = method_columns(reader)?;
+    let has_names = names_data_sets(reader);
+    let columns = method_columns(reader, has_names)?;
     let methods = columns.iter().map(|&column| table.names[column].clone()).collect_vec();
     note!("methods: {}", methods.iter().map(|method| format!("{method:?}")).join(", "));
 
-    let has_names = names_data_sets(reader);
     let datasets = (0..table.rows()).filter(|_| has_names).map(|row| table.cell(row, 0));
     let datasets = datasets.filter(|label| !stats::is_summary(label)).map(str::to_owned);
     stats::check_labels(&datasets.collect_vec(), &methods)?;
@@ -84,7 +84,8 @@ fn read_scores(reader: &Reader) -> Result<Scores> {
     Ok(Scores { methods, rows })
 }
 
-fn method_columns(reader: &Reader) -> Result<Vec<usize>> {
+/// With `has_names`, the first column is none of them.
+fn method_columns(reader: &Reader, has_names: bool) -> Result<Vec<usize>> {
     /// Our own tables put these beside each method's column.
     const DETAILS: [&str; 4] = [" sd", " published", " difference", " fallback"];
     let Reader { table, source } = reader;
@@ -95,7 +96,7 @@ fn method_columns(reader: &Reader) -> Result<Vec<usize>> {
     };
     let is_method =
         |&column: &usize| !ignored.contains(&column) && !is_detail(&table.names[column]);
-    let first = usize::from(names_data_sets(reader));
+    let first = usize::from(has_names);
     Ok((first..table.names.len()).filter(is_method).collect())
 }
 
