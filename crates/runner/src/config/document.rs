@@ -85,29 +85,6 @@ impl Document {
         self.pointing_at(offset, error)
     }
 
-    /// An error at `place` unless `holds`.
-    pub(crate) fn require(
-        &self,
-        place: &str,
-        holds: bool,
-        message: impl FnOnce() -> String,
-    ) -> Result<()> {
-        if holds { Ok(()) } else { Err(self.at(place, Error::Input(message()))) }
-    }
-
-    pub(crate) fn require_within(
-        &self,
-        place: &str,
-        value: usize,
-        least: usize,
-        most: usize,
-    ) -> Result<()> {
-        let key = place.rsplit('.').next().unwrap_or(place);
-        self.require(place, (least..=most).contains(&value), || {
-            format!("`{key}` must be at least {least}, and its limit is {most}; it is {value}")
-        })
-    }
-
     fn pointing_at(&self, offset: usize, error: Error) -> Error {
         let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         let shown: String = self

@@ -148,7 +148,7 @@ fn merge(merged: &mut toml::Table, later: &toml::Table) {
 }
 
 impl<'a> Place<'a> {
-    pub fn new(document: &'a Document, path: &str) -> Self {
+    fn new(document: &'a Document, path: &str) -> Self {
         Self { document, path: path.to_owned() }
     }
 
@@ -164,11 +164,15 @@ impl<'a> Place<'a> {
         self.locate(Error::Input(message.into()))
     }
 
+    /// An error here unless `holds`.
     pub fn require(&self, holds: bool, message: impl FnOnce() -> String) -> Result<()> {
-        self.document.require(&self.path, holds, message)
+        if holds { Ok(()) } else { Err(self.error(message())) }
     }
 
     pub fn require_within(&self, value: usize, least: usize, most: usize) -> Result<()> {
-        self.document.require_within(&self.path, value, least, most)
+        let key = self.path.rsplit('.').next().unwrap_or(&self.path);
+        self.require((least..=most).contains(&value), || {
+            format!("`{key}` must be at least {least}, and its limit is {most}; it is {value}")
+        })
     }
 }
