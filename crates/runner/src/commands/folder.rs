@@ -4,8 +4,7 @@ use super::origin::{Origin, Writer};
 use super::references;
 use crate::note;
 use base::{Error, Result, refuse};
-use itertools::Itertools;
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use records::{Compared, Folder, Key, Manifest, Run, Staging, sheets};
 use std::path::{Path, PathBuf};
 
@@ -42,9 +41,9 @@ impl Destination {
         }
     }
 
-    /// The folder for `next`, or the reason why there is none. Call it before the work: it writes
-    /// nothing, and [`publish`](Self::publish) chooses again.
-    pub fn check(&self, next: &Manifest) -> Result<PathBuf> {
+    /// Refuses if there is no folder for `next`. Call it before the work: it writes nothing,
+    /// and [`publish`](Self::publish) chooses again.
+    pub fn check(&self, next: &Manifest) -> Result<()> {
         let path = self.choose(next)?;
         let folder = Folder::open(&path)?;
         // A vacant folder has just been checked, and another experiment may be filling it by now.
@@ -53,7 +52,7 @@ impl Destination {
         if let Some(obstacle) = obstacle {
             refuse!("{obstacle}; {ADVICE}");
         }
-        Ok(path)
+        Ok(())
     }
 
     /// Replaces the results with what `write` stages. Returns their folder and `write`'s value.

@@ -1,10 +1,8 @@
 //! The flags of every command that runs an experiment, or reasons about a run.
 
-use super::folder::{self, Destination};
-use crate::config::{Document, Scaling};
-use crate::engine::{self, Plan};
+use super::folder;
+use crate::config::Scaling;
 use base::{Error, Result, refuse};
-use records::Run;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -55,27 +53,5 @@ impl RunOptions {
             refuse!("--jobs is past the limit of {MOST_THREADS}");
         }
         pool(threads)
-    }
-
-    /// Where the results of a run go.
-    pub(super) fn destination(&self, document: &Document) -> Destination {
-        Destination {
-            cache: Some(self.cache_folder()),
-            with_predictions: self.predictions,
-            ..Destination::new(&document.path, self.out.as_deref(), &self.scaling.suffix())
-        }
-    }
-
-    /// The run, as its manifest will have it if it finishes.
-    pub(super) fn describe(&self, document: &Document, plan: &Plan) -> Run {
-        let mut arguments = vec![folder::file_name(&document.path)];
-        arguments.extend(self.scaling.arguments());
-        Run {
-            arguments,
-            partial_of: None,
-            version: engine::VERSION,
-            methods: plan.methods.clone(),
-            experiment: plan.experiment.clone(),
-        }
     }
 }

@@ -42,7 +42,7 @@ pub fn run(file: &Path, options: &RunOptions, mode: &Mode, registry: &Registry) 
     if let Some(shard) = mode.shard {
         return run_shard(session, shard);
     }
-    let (destination, _) = session.destination()?;
+    let destination = session.destination()?;
     session.reuse(&signals::interrupted)?;
     match mode.collect {
         true => session.store.adopt_failures(&session.plan),
@@ -70,7 +70,7 @@ pub fn run_experiment(
 ) -> Result<Finished> {
     let mut session = Session::open(document, options, registry)?;
     session.describe_data();
-    let (destination, _) = session.destination()?;
+    let destination = session.destination()?;
     session.reuse(interrupted)?;
     session.fit(|_, _| true, interrupted)?;
     session.write(&destination)

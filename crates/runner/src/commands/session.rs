@@ -69,15 +69,28 @@ impl<'a> Session<'a> {
 
     /// The run, as its manifest will have it if it finishes.
     pub fn describe(&self) -> Run {
-        self.options.describe(self.document, &self.plan)
+        let mut arguments = vec![folder::file_name(&self.document.path)];
+        arguments.extend(self.options.scaling.arguments());
+        Run {
+            arguments,
+            partial_of: None,
+            version: engine::VERSION,
+            methods: self.plan.methods.clone(),
+            experiment: self.plan.experiment.clone(),
+        }
     }
 
     /// Where the results will go, once it is known that they can.
-    pub fn destination(&self) -> Result<(Destination, PathBuf)> {
-        let destination = self.options.destination(self.document);
-        let manifest = Manifest::of_run(self.describe());
-        let path = destination.check(&manifest)?;
-        Ok((destination, path))
+    pub fn destination(&self) -> Result<Destination> {
+        let options = self.options;
+        let suffix = options.scaling.suffix();
+        let destination = Destination {
+            cache: Some(options.cache_folder()),
+            with_predictions: options.predictions,
+            ..Destination::new(&self.document.path, options.out.as_deref(), &suffix)
+        };
+        destination.check(&Manifest::of_run(self.describe()))?;
+        Ok(destination)
     }
 
     fn offer(&self, folder: &Path) -> Result<Offer> {
