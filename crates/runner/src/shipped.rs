@@ -45,14 +45,7 @@ pub fn file(path: &str) -> Option<Result<&'static str>> {
 #[cfg(test)]
 mod tests {
     use crate::{Document, Registry, Scaling, config};
-    use clap::Parser;
     use std::path::Path;
-
-    #[derive(Parser)]
-    struct Flags {
-        #[command(flatten)]
-        scaling: Scaling,
-    }
 
     /// `verify` ties results to their manifest, and this ties the manifest to the experiment file.
     #[test]
@@ -62,7 +55,7 @@ mod tests {
             let Some(run) = records::Manifest::read(&results.join(name)).unwrap().run else {
                 continue;
             };
-            let scaling = Flags::parse_from(&run.arguments).scaling;
+            let scaling = Scaling::recorded(&run.arguments).unwrap();
             for text in [text.to_owned(), super::written_out(text).unwrap()] {
                 let document = Document::new(Path::new(&run.arguments[0]), text);
                 let plan = config::load(&document, &Registry::builtin(), &scaling).unwrap();

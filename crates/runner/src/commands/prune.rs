@@ -5,7 +5,6 @@ use super::options::default_cache;
 use crate::config::{self, Document, Scaling};
 use crate::{Registry, note, print};
 use base::Result;
-use clap::Parser;
 use indicatif::HumanBytes;
 use itertools::Itertools;
 use records::{Cache, Manifest};
@@ -36,13 +35,13 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
         if document.is_illustration() {
             continue;
         }
-        // A file may not take flags that suit another, and then it has no cells under them.
         let mut keep_with = |scaling: &Scaling| -> Result<()> {
             let plan = config::load(&document, registry, scaling)?;
             keep.extend(plan.cells().map(|cell| plan.key(cell)));
             Ok(())
         };
         keep_with(&Scaling::default())?;
+        // A file may not take flags that suit another, and then it has no cells under them.
         if !arguments.scaling.arguments().is_empty() {
             with_given_flags.push(keep_with(&arguments.scaling));
         }
@@ -68,17 +67,12 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
 
 /// The flags of the scaled runs in `results/` that came from a file of this name.
 fn recorded_scalings(file: &Path) -> Vec<Scaling> {
-    #[derive(Parser)]
-    struct Flags {
-        #[command(flatten)]
-        scaling: Scaling,
-    }
     let folders = std::fs::read_dir(RESULTS).into_iter().flatten().flatten();
     folders
         .filter_map(|folder| Some(Manifest::read(&folder.path()).ok()?.run?.arguments))
         .filter(|arguments| arguments.len() > 1 && arguments[0] == file_name(file))
         .sorted()
         .dedup()
-        .filter_map(|arguments| Some(Flags::try_parse_from(arguments).ok()?.scaling))
+        .filter_map(|arguments| Scaling::recorded(&arguments))
         .collect()
 }

@@ -2,6 +2,7 @@
 
 use super::pipelines::Draft;
 use base::{Result, limits, refuse, unknown};
+use clap::Parser;
 use itertools::Itertools;
 
 const QUICK_BUDGET: usize = 4;
@@ -72,6 +73,16 @@ impl Scaling {
     pub fn arguments(&self) -> Vec<String> {
         let words = |(name, value): (&str, Option<String>)| [Some(format!("--{name}")), value];
         self.flags().into_iter().flat_map(words).flatten().collect()
+    }
+
+    /// From the arguments in a run's manifest, of which the first is the file's name.
+    pub(crate) fn recorded(arguments: &[String]) -> Option<Self> {
+        #[derive(Parser)]
+        struct Flags {
+            #[command(flatten)]
+            scaling: Scaling,
+        }
+        Some(Flags::try_parse_from(arguments).ok()?.scaling)
     }
 
     /// What sets a scaled run's folder apart, such as `-repeats2`.
