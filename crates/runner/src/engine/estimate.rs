@@ -49,6 +49,7 @@ pub fn estimate_seconds(
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         pool.map_or_else(|_| drain(), |pool| pool.install(drain))
     };
+    // An empty sum is -0.0, which would be printed with its sign.
     pool.broadcast(alone).into_iter().sum::<f64>() + 0.0
 }
 

@@ -109,7 +109,7 @@ impl Offer {
         let mut confirmed = 0;
         for (&(series, number), repeat) in &self.repeats {
             for (cell, stored) in plan.cells_of_repeat(series, number).zip(&repeat.folds) {
-                if store.lacks(plan, cell) && store.failure(plan, cell).is_none() {
+                if store.is_pending(plan, cell) {
                     continue;
                 }
                 if agree(plan, stored, &fold_row(plan, series, &store.outcome(plan, cell)?)) {

@@ -29,6 +29,11 @@ impl Store {
             && !self.cache.contains(plan.key(cell))
     }
 
+    /// Whether a cell has neither a result nor a failure.
+    pub(super) fn is_pending(&self, plan: &Plan, cell: Cell) -> bool {
+        self.lacks(plan, cell) && self.failure(plan, cell).is_none()
+    }
+
     pub fn failure(&self, plan: &Plan, cell: Cell) -> Option<&String> {
         self.failures.get(&plan.key(cell))
     }
@@ -55,8 +60,8 @@ impl Store {
 
     /// How many repeats from the first have no cell that is still to be run.
     pub fn finished_repeats(&self, plan: &Plan) -> usize {
-        let is_open = |&cell: &Cell| self.lacks(plan, cell) && self.failure(plan, cell).is_none();
-        plan.cells().find(is_open).map_or(plan.experiment.validation.repeats, |cell| cell.repeat)
+        let pending = plan.cells().find(|&cell| self.is_pending(plan, cell));
+        pending.map_or(plan.experiment.validation.repeats, |cell| cell.repeat)
     }
 
     /// A finished cell's outcome, or why it failed.
