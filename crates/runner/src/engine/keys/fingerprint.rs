@@ -2,16 +2,16 @@
 
 use super::code::Code;
 use super::probe;
-use base::params::{About, Kind};
-use classifiers::ClassifierEntry;
+use base::params::About;
 use pipeline::Registry;
-use records::{Key, Stage};
+use records::Key;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{LazyLock, Mutex};
 
 /// A file under a crate's `methods/`.
 #[derive(Clone, Copy)]
 pub struct MethodFile<'a> {
+    /// Empty for the source of an outside method.
     pub crate_name: &'a str,
     /// From that folder, with `/`.
     pub path: &'a str,
@@ -27,8 +27,9 @@ impl MethodFile<'_> {
     }
 
     fn code(&self) -> Code {
+        let is_rust = self.crate_name.is_empty() || self.path.ends_with(".rs");
         match str::from_utf8(self.content) {
-            Ok(text) if self.path.ends_with(".rs") => Code::parse(text),
+            Ok(text) if is_rust => Code::parse(text),
             _ => Code { canonical: Key::of(self.content).to_string(), ..Code::default() },
         }
     }
@@ -55,16 +56,6 @@ pub fn fingerprint(registry: &Registry, method: &About, files: &[MethodFile]) ->
     Key::of(format!("{} {code} {output}", method.name))
 }
 
-/// The probe of a classifier. An ensemble is probed with its default sampler alone, as the others
-/// have probes of their own.
-fn probe_classifier(entry: &ClassifierEntry) -> Key {
-    let mut entry = entry.clone();
-    for param in entry.about.params.iter_mut().filter(|param| param.name == Stage::SAMPLER) {
-        param.kind = Kind::Choice(&[]);
-    }
-    probe::classifier(&entry)
-}
-
 /// Covers the method's source, the files under `methods/` that it uses, and all the same of the
 /// methods whose types it names.
 fn code_key(registry: &Registry, method: &About, files: &[MethodFile]) -> Key {
@@ -75,11 +66,7 @@ fn code_key(registry: &Registry, method: &About, files: &[MethodFile]) -> Key {
         if read.contains_key(&(user.crate_name, user.path)) {
             continue;
         }
-        let code = if user.crate_name.is_empty() {
-            Code::parse(&String::from_utf8_lossy(user.content))
-        } else {
-            user.code()
-        };
+        let code = user.code();
         pending.extend(files.iter().filter(|file| file.is_used_by(&user, &code)));
         let is_named = |other: &&About| code.words.contains(other.type_name);
         pending.extend(registry.abouts().filter(is_named).map(file_of));
@@ -104,7 +91,7 @@ fn output_key(registry: &Registry, method: &About, code: Key, is_built_in: bool)
         let is_it = |other: &About| other.type_id == method.type_id;
         let sampler = registry.samplers.iter().find(|entry| is_it(&entry.about));
         let classifier = registry.classifiers.iter().find(|entry| is_it(&entry.about));
-        sampler.map(probe::sampler).or_else(|| classifier.map(probe_classifier))
+        sampler.map(probe::sampler).or_else(|| classifier.map(probe::classifier))
     };
     let steady_probe = || {
         let first = probe();
@@ -136,14 +123,8 @@ mod tests {
         registry.abouts().map(|about| fingerprint(registry, about, files)).collect()
     }
 
-    trait Fingerprint {
-        fn fingerprint(&self, method: &About) -> Key;
-    }
-
-    impl Fingerprint for Registry {
-        fn fingerprint(&self, method: &About) -> Key {
-            fingerprint(self, method, BUILT_IN)
-        }
+    fn key_in(registry: &Registry, method: &About) -> Key {
+        fingerprint(registry, method, BUILT_IN)
     }
 
     type Edit = fn(&str) -> String;
@@ -189,7 +170,7 @@ mod tests {
         let mut fewer = Registry::builtin();
         fewer.samplers.retain(|entry| entry.about.name == "mdo");
         let mdo = &fewer.samplers[0].about;
-        assert_eq!(Registry::builtin().fingerprint(mdo), fewer.fingerprint(mdo));
+        assert_eq!(key_in(&Registry::builtin(), mdo), key_in(&fewer, mdo));
     }
 
     #[test]
@@ -274,7 +255,7 @@ mod tests {
 
     fn key_of<S: Sampler>(source: impl pipeline::Source) -> Key {
         let registry = Registry::builtin().with_sampler::<S>(source);
-        registry.fingerprint(&registry.sampler("scaled").unwrap().about)
+        key_in(&registry, &registry.sampler("scaled").unwrap().about)
     }
 
     #[test]
@@ -305,14 +286,14 @@ mod tests {
         let before = Registry::builtin();
         let after = Registry::builtin().with_classifier::<classifiers::Cart>("new code");
         let key =
-            |registry: &Registry| registry.fingerprint(&registry.classifier("cart").unwrap().about);
+            |registry: &Registry| key_in(registry, &registry.classifier("cart").unwrap().about);
         assert_eq!(after.classifiers.len(), before.classifiers.len());
         assert_ne!(key(&before), key(&after));
     }
 
     #[test]
     fn a_python_method_is_known_by_its_hosts_fingerprint_verbatim() {
-        let key = |source| Registry::builtin().fingerprint(&About::foreign("a:B", &[], source));
+        let key = |source| key_in(&Registry::builtin(), &About::foreign("a:B", &[], source));
         assert_ne!(key("x // 1"), key("x // 2"));
     }
 }

@@ -8,7 +8,7 @@ use classifiers::{ClassifierEntry, Fit};
 use data::{Encoder, Training};
 use metrics::{FoldResult, Metric};
 use noise::Flips;
-use records::Key;
+use records::{Key, Stage};
 use samplers::{SamplerEntry, Train};
 
 pub fn sampler(entry: &SamplerEntry) -> Key {
@@ -24,7 +24,12 @@ pub fn sampler(entry: &SamplerEntry) -> Key {
     })
 }
 
+/// An ensemble is probed with its default sampler alone, as the others have probes of their own.
 pub fn classifier(entry: &ClassifierEntry) -> Key {
+    let mut entry = entry.clone();
+    for param in entry.about.params.iter_mut().filter(|param| param.name == Stage::SAMPLER) {
+        param.kind = Kind::Choice(&[]);
+    }
     let train = rows("training");
     let test = rows("test");
     probe(&entry.about, |settings| {
