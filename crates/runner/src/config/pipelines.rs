@@ -75,11 +75,15 @@ impl<'a> Resampling<'a> {
     }
 
     /// `none` alone is no stage at all. Before another sampler it stays, as it changes that one's seed.
-    pub fn stages(&self) -> Vec<Stage> {
+    fn methods(&self) -> &[Method<'a>] {
         match &self.samplers[..] {
-            [only] if only.stage.name == "none" => Vec::new(),
-            samplers => samplers.iter().map(|method| method.stage.clone()).collect(),
+            [only] if only.stage.name == "none" => &[],
+            samplers => samplers,
         }
+    }
+
+    pub fn stages(&self) -> Vec<Stage> {
+        self.methods().iter().map(|method| method.stage.clone()).collect()
     }
 }
 
@@ -276,7 +280,7 @@ impl<'a> Draft<'a> {
             tuning: Tuning { metric, ..protocol.tuning },
             ..Pipeline::new(resampling.stages(), stage)
         };
-        let methods = resampling.samplers[..pipeline.samplers.len()].iter().chain([classifier]);
+        let methods = resampling.methods().iter().chain([classifier]);
         Ok(Self {
             budget: limit("budget")?,
             quick_budget: limit("quick_budget")?,
@@ -289,8 +293,7 @@ impl<'a> Draft<'a> {
 
     /// Itself, or a pipeline for each value that one of its methods sweeps.
     fn swept(self, resampling: &Resampling, classifier: &Method) -> Result<Vec<Self>> {
-        let methods =
-            resampling.samplers[..self.pipeline.samplers.len()].iter().chain([classifier]);
+        let methods = resampling.methods().iter().chain([classifier]);
         sweep::expand(self, &methods.map(|method| method.sweep.as_ref()).collect_vec())
     }
 }

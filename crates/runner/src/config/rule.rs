@@ -23,19 +23,20 @@ pub struct Rule {
 impl Rule {
     /// Takes its keys out of `entry`. If that describes a `classifier`, its own parameters stay.
     pub fn take(entry: &mut Entry, classifier: Option<&About>) -> Result<Self> {
-        let value = |key: &str| {
+        let value = |key: &str| -> Result<Option<Value>> {
             let is_own = |about: &About| {
                 about.params.iter().any(|own| own.name == key && own.kind == Kind::Any)
             };
             Ok(entry.get::<Value>(key)?.filter(|_| !classifier.is_some_and(is_own)))
         };
-        let values: [Result<Option<Value>>; 3] = [CLASS_WEIGHT, CALIBRATION, DECISION].map(value);
-        let [class_weight, calibration, decision] = values;
+        let class_weight = value(CLASS_WEIGHT)?;
+        let calibration = value(CALIBRATION)?;
+        let decision = value(DECISION)?;
         let mut rule = Self::default();
         let one_value = |place: Place, key: &str| {
             place.error(format!("`{key}` takes one value here; add a pipeline for each"))
         };
-        match class_weight? {
+        match class_weight {
             Some(Value::Table(_)) => {
                 rule.class_weights = entry.take(CLASS_WEIGHT)?.unwrap_or_default();
             }
@@ -45,7 +46,7 @@ impl Rule {
             }
             _ => {}
         }
-        match calibration? {
+        match calibration {
             None => {}
             Some(Value::Array(_)) => {
                 return Err(one_value(entry.place_of(CALIBRATION), CALIBRATION));
@@ -53,7 +54,7 @@ impl Rule {
             Some(none) if none.as_str() == Some("none") => drop(entry.take::<Value>(CALIBRATION)?),
             Some(_) => rule.calibration = entry.take(CALIBRATION)?,
         }
-        rule.decision = match decision? {
+        rule.decision = match decision {
             Some(Value::Float(_) | Value::Integer(_)) => {
                 entry.take(DECISION)?.map(Decision::Threshold)
             }
