@@ -1,5 +1,6 @@
 //! The inner folds of the training rows.
 
+use crate::stages::Input;
 use base::{Labelled, Matrix, Seed};
 use data::{Encoder, Encoding, Training};
 use std::ops::Range;
@@ -14,10 +15,16 @@ pub struct InnerFold {
 /// An inner fold, encoded and scaled.
 pub struct Split {
     pub train: Labelled,
-    pub categories: Vec<Range<usize>>,
+    categories: Vec<Range<usize>>,
     pub test: Matrix,
     pub truth: Vec<usize>,
-    pub seed: Seed,
+    seed: Seed,
+}
+
+impl Split {
+    pub fn input(&self, positive: Option<usize>) -> Input<'_> {
+        Input::new(&self.train, self.categories.clone(), positive, self.seed)
+    }
 }
 
 impl InnerFold {

@@ -109,8 +109,8 @@ impl PipelineSet {
         choices: Vec<Result<Choice>>,
     ) -> Vec<Result<Tuned>> {
         let (encoder, data) = inner::encode(training, self.search(0).encoding());
-        let input = Input::new(&data, training.dataset.positive, training.seed)
-            .with_categories(encoder.categories());
+        let input =
+            Input::new(&data, encoder.categories(), training.dataset.positive, training.seed);
         let counts_before = input.train.counts();
         let mut outputs: HashMap<_, Result<Option<Resampled>>> = HashMap::new();
         let mut fitted = HashMap::new();

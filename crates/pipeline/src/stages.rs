@@ -22,16 +22,17 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(data: &'a Labelled, positive: Option<usize>, seed: Seed) -> Self {
+    /// `categories` says which columns are one-hot.
+    pub fn new(
+        data: &'a Labelled,
+        categories: Vec<Range<usize>>,
+        positive: Option<usize>,
+        seed: Seed,
+    ) -> Self {
         let mut train = Train::new(data);
+        train.categories = categories;
         train.positive = positive;
         Self { train, seed }
-    }
-
-    /// Says which columns are one-hot.
-    pub fn with_categories(mut self, categories: Vec<Range<usize>>) -> Self {
-        self.train.categories = categories;
-        self
     }
 
     fn sampler_seed(&self) -> Seed {

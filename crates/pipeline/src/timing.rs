@@ -4,7 +4,6 @@ use crate::inner::{InnerFold, Split};
 use crate::set::Member;
 use crate::stages::{Input, contain};
 use crate::{PipelineSet, Training};
-use itertools::Itertools;
 use std::collections::HashMap;
 use std::time::Instant;
 
@@ -47,8 +46,7 @@ impl Stopwatch {
             return 0.0;
         };
         let (split, encoding) = timed(|| fold.split(training, first.encoding()));
-        let input = Input::new(&split.train, training.dataset.positive, split.seed)
-            .with_categories(split.categories.clone());
+        let input = split.input(training.dataset.positive);
         // All the training rows, in units of the timed split.
         let outer = training.rows.len() as f64 / fold.train.len() as f64;
         let counts = training.class_counts();
@@ -90,7 +88,7 @@ impl Stopwatch {
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
         Timing {
             first_resampling: resampling[0],
-            later_resampling: mean(&resampling.iter().copied().skip(1).collect_vec()),
+            later_resampling: mean(&resampling[1..]),
             classifying: pace.seconds / pace.rows.max(1.0) * mean(&rows),
         }
     }

@@ -46,8 +46,7 @@ impl<'a> Trials<'a> {
             fold,
             split,
             classes: &dataset.classes,
-            input: Input::new(&split.train, dataset.positive, split.seed)
-                .with_categories(split.categories.clone()),
+            input: split.input(dataset.positive),
             shared: shares.then(|| Shared::new(&split.train)),
             known: HashMap::new(),
         }
