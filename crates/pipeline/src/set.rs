@@ -1,6 +1,5 @@
 //! Tunes and fits pipelines. Those that begin alike do it together, and share the work.
 
-use crate::decision::Decider;
 use crate::model::Parts;
 use crate::stages::{self, Input, contain};
 use crate::tuning::{self, Choice};
@@ -114,7 +113,7 @@ impl PipelineSet {
         let counts_before = input.train.counts();
         let mut outputs: HashMap<_, Result<Option<Resampled>>> = HashMap::new();
         let mut fitted = HashMap::new();
-        let mut fit = |member: &Member, mut choice: Choice| {
+        let mut fit = |member: &Member, choice: Choice| {
             let Member { search, work } = member;
             let branch = choice.chosen.branch;
             let samplers =
@@ -131,17 +130,14 @@ impl PipelineSet {
             };
             let stages = (samplers, work[branch].classifiers[choice.chosen.classifier]);
             let classifier = fitted.entry(stages).or_insert_with(fit_classifier).clone()?;
-            let decider = match choice.decider.take() {
-                Some(decider) => decider,
-                None => Decider::learn(search, choice.chosen, training, &[])?.decider,
-            };
-            let parts = Parts { encoder: encoder.clone(), classifier, decider };
+            let fallbacks = choice.fallbacks_after(stages::fallbacks(resampled));
+            let parts = Parts { encoder: encoder.clone(), classifier, decider: choice.decider };
             Ok(Tuned {
                 model: Model::new(search, choice.chosen, training.dataset, parts),
                 chosen: choice.chosen,
                 counts_before: counts_before.clone(),
                 counts_after: fit.data.class_counts(),
-                fallbacks: choice.fallbacks_after(stages::fallbacks(resampled)),
+                fallbacks,
             })
         };
         let task = Task::start("fitting", members.len());

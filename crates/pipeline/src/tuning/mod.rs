@@ -22,23 +22,22 @@ use trials::Trials;
 /// Inner folds are held side by side while their encoded values are within this, which is 128 MiB.
 const MOST_HELD_VALUES: usize = 1 << 24;
 
-#[derive(Default)]
 pub struct Choice {
     pub chosen: Candidate,
-    /// What the inner folds taught of its calibration and its decision.
-    pub decider: Option<Decider>,
+    /// Its calibration and its decision, with what the inner folds taught of them.
+    pub decider: Decider,
     pub fallbacks: Vec<Fallback>,
 }
 
 impl Choice {
     /// All that there is to report, each thing once, given the fallbacks of the final fit.
-    pub fn fallbacks_after(self, in_final_fit: &[samplers::Fallback]) -> Vec<Fallback> {
+    pub fn fallbacks_after(&self, in_final_fit: &[samplers::Fallback]) -> Vec<Fallback> {
         let mut all = in_final_fit.iter().cloned().map(Fallback::Sampler).collect_vec();
-        for fallback in self.fallbacks {
+        for fallback in &self.fallbacks {
             let recurred =
-                matches!(&fallback, Fallback::InnerFold(own) if in_final_fit.contains(own));
-            if !recurred && !all.contains(&fallback) {
-                all.push(fallback);
+                matches!(fallback, Fallback::InnerFold(own) if in_final_fit.contains(own));
+            if !recurred && !all.contains(fallback) {
+                all.push(fallback.clone());
             }
         }
         all
@@ -57,9 +56,13 @@ pub fn choose(
     };
     let racing = members.iter().copied().filter(runs).collect_vec();
     let mut winners = run_races(&racing, training, given).into_iter();
-    let choice = |member: &&Member| match runs(member) {
-        true => winners.next().expect("a race for each"),
-        false => Ok(Choice { chosen: given.unwrap_or_default(), ..Choice::default() }),
+    let choice = |member: &&Member| -> Result<Choice> {
+        if runs(member) {
+            return winners.next().expect("a race for each");
+        }
+        let chosen = given.unwrap_or_default();
+        let decider = Decider::learn(&member.search, chosen, training, &[])?.decider;
+        Ok(Choice { chosen, decider, fallbacks: Vec::new() })
     };
     members.iter().map(choice).collect()
 }

@@ -222,6 +222,6 @@ impl<'a> Race<'a> {
             None => Decider::learn(search, chosen, self.training, &[])?,
         };
         fallbacks.extend(fallback);
-        Ok(Choice { chosen, decider: Some(decider), fallbacks })
+        Ok(Choice { chosen, decider, fallbacks })
     }
 }
