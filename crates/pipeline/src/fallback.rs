@@ -46,8 +46,8 @@ impl fmt::Display for Fallback {
                 "the inner folds train on or test one class only, so no calibration or threshold was learnt",
             ),
             Self::RuleFromFewerFolds => f.write_str(
-"an inner fold trains on one class only, so calibration and thresholds were learnt without it",
-),
+                "an inner fold trains on one class only, so calibration and thresholds were learnt without it",
+            ),
             Self::NoScore(metric) => {
                 write!(f, "no inner fold gives {}, so the first candidate was taken", metric.name())
             }

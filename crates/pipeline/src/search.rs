@@ -93,8 +93,10 @@ impl Search {
         let points = grid::within_budget(&budgeted, pipeline.tuning.budget, seed, resolve)
             .map_err(in_stage(0))?;
         let coverage = Coverage { points: grid::size(&budgeted), tried: points.len() };
-        let branches = branches(points, &whole, &classifier.about, !member_samplers.is_empty())
-            .map_err(in_stage(last))?;
+        // An ensemble skips invalid combinations, as its sampler would on its own.
+        let skips_invalid = !member_samplers.is_empty();
+        let branches =
+            branches(points, &whole, &classifier.about, skips_invalid).map_err(in_stage(last))?;
         let pipeline = pipeline.clone();
         let search = Self { pipeline, samplers, classifier, member_samplers, branches, coverage };
         search.check_rule().map_err(in_stage(last))?;
@@ -217,7 +219,7 @@ impl Space<'_> {
 }
 
 /// Completes each point with every value of the classifier's axes that are searched `whole`.
-/// An ensemble `skips_invalid` combinations, as its sampler would on its own.
+/// An invalid combination is an error, unless it `skips_invalid` ones and some are valid.
 fn branches(
     points: Vec<Vec<Settings>>,
     whole: &[Axis],
@@ -251,5 +253,8 @@ fn branches(
             branches.push(Branch { samplers, classifiers: Arc::clone(&lists[&key]) });
         }
     }
-    first_error.filter(|_| !skips_invalid || branches.is_empty()).map_or(Ok(branches), Err)
+    match first_error {
+        Some(error) if !skips_invalid || branches.is_empty() => Err(error),
+        _ => Ok(branches),
+    }
 }
