@@ -33,6 +33,12 @@ const LANES: usize = 32;
 impl Sampler for McRbo {
     const NAME: &'static str = "mc-rbo";
     const TITLE: &'static str = "MC-RBO";
+    const REFERENCE: Option<crate::Reference> = Some(crate::Reference::article(
+        "B. Krawczyk and M. Koziarski and M. Woźniak",
+        "Radial-based oversampling for multiclass imbalanced data classification",
+        "IEEE Transactions on Neural Networks and Learning Systems",
+        2020,
+    ));
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut output = Resampled::start(train, targets);

@@ -41,6 +41,12 @@ base::parameters! {
 impl Sampler for Smom {
     const NAME: &'static str = "smom";
     const TITLE: &'static str = "SMOM";
+    const REFERENCE: Option<crate::Reference> = Some(crate::Reference::article(
+        "T. Zhu and Y. Lin and Y. Liu",
+        "Synthetic minority oversampling technique for multiclass imbalance problems",
+        "Pattern Recognition",
+        2017,
+    ));
 
     fn resample(&self, train: &Train, targets: &[usize], seed: Seed) -> Result<Resampled> {
         let mut output = Resampled::start(train, targets);
