@@ -19,12 +19,7 @@ base::parameters! {
 impl Classifier for BalanceCascade {
     const NAME: &'static str = "balance-cascade";
     const TITLE: &'static str = "BalanceCascade";
-    const REFERENCE: Option<Reference> = Some(Reference::article(
-        "X.-Y. Liu and J. Wu and Z.-H. Zhou",
-        "Exploratory undersampling for class-imbalance learning",
-        "IEEE Transactions on Systems, Man, and Cybernetics, Part B",
-        2009,
-    ));
+    const REFERENCE: Option<Reference> = crate::EasyEnsemble::REFERENCE;
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
         // Most scores are tied, and the order of a file must not decide which rows go.

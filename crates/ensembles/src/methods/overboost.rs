@@ -26,12 +26,7 @@ base::parameters! {
 impl Classifier for OverBoost {
     const NAME: &'static str = "overboost";
     const TITLE: &'static str = "OverBoost";
-    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
-        "N. V. Chawla and A. Lazarevic and L. O. Hall and K. W. Bowyer",
-        "SMOTEBoost: improving prediction of the minority class in boosting",
-        "Principles of Data Mining and Knowledge Discovery",
-        2003,
-    ));
+    const REFERENCE: Option<Reference> = crate::SmoteBoost::REFERENCE;
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {

@@ -22,12 +22,7 @@ base::parameters! {
 impl Classifier for UnderBagging {
     const NAME: &'static str = "under-bagging";
     const TITLE: &'static str = "UnderBagging";
-    const REFERENCE: Option<Reference> = Some(Reference::in_proceedings(
-        "R. Maclin and D. Opitz",
-        "An empirical evaluation of bagging and boosting",
-        "AAAI/IAAI",
-        1997,
-    ));
+    const REFERENCE: Option<Reference> = crate::OverBagging::REFERENCE;
     const STAGED_BY: Option<&'static str> = Some("trees");
 
     fn fit(&self, fit: Fit) -> Result<impl Model> {
