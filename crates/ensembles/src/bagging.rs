@@ -58,7 +58,7 @@ pub fn bag_in_turn(
 ) -> Forest<GiniTree> {
     let source = Source::new(fit);
     let sizes = source.train.counts();
-    let target = source.smallest_class();
+    let target = sizes[source.train.smallest_class()];
     let mut pools = source.train.members.clone();
     let mut scores = vec![0.0; fit.data.y.len()];
     let mut grown: Vec<GiniTree> = Vec::with_capacity(trees);

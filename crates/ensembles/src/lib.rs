@@ -29,12 +29,11 @@ mod resampling;
 mod sample;
 
 pub use boosting::Resample;
-use classifiers::ClassifierEntry;
 pub use member_sampler::MemberSampler;
-pub use methods::adauboost::Cost;
 
 use base::params::{About, Bounds};
 use base::{Result, refuse};
+use classifiers::ClassifierEntry;
 use samplers::SamplerEntry;
 use std::any::TypeId;
 

@@ -31,11 +31,6 @@ impl<'a> Source<'a> {
         Self { fit, train: train_on(fit.data, fit), shared: Shared::new(fit.data) }
     }
 
-    /// The size of the smallest class that has rows.
-    pub fn smallest_class(&self) -> usize {
-        self.train.counts().into_iter().filter(|&count| count > 0).min().unwrap_or(0)
-    }
-
     /// A sample of these rows, where `weights` are those of all rows.
     pub fn select(&self, drawn: &[usize], weights: Option<&[f64]>) -> Sample {
         let weigh = |&row: &usize| Drawn { row, weight: weights.map_or(1.0, |all| all[row]) };
