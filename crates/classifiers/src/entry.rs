@@ -1,6 +1,7 @@
 //! Classifiers by name.
 
 use crate::fitted::{Header, check_stages};
+use crate::options::label_by_lift;
 use crate::saved::{self, Json, Shape};
 use crate::{Classifier, Decision, Fit, Fitted, Model, Options, Prediction};
 use base::params::{About, Kind, Parameters, Settings, Value};
@@ -193,9 +194,8 @@ impl ClassifierEntry {
             let place = group.stages.iter().position(|&other| Some(other) == stage);
             let mut prediction = by_stage[place.unwrap_or(0)].clone();
             prediction.check(&self.about.name, x.rows(), fit.shape())?;
-            let options = self.options(&candidates[member]);
-            if options.decision == Decision::Prior {
-                options.decide(&mut prediction, &fit.class_shares());
+            if self.options(&candidates[member]).decision == Decision::Prior {
+                label_by_lift(&mut prediction, &fit.class_shares());
             }
             Ok(prediction)
         };

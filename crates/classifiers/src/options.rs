@@ -1,7 +1,7 @@
 //! The options that all classifiers share.
 
 use crate::{Fit, Prediction};
-use base::{Labelled, math};
+use base::math;
 
 base::choice! {
     pub enum ClassWeight {
@@ -28,18 +28,17 @@ base::parameters! {
 }
 
 impl Options {
-    pub fn row_weights(&self, data: &Labelled) -> Option<Vec<f64>> {
-        (self.class_weight == ClassWeight::Balanced).then(|| {
-            let counts = data.class_counts();
-            let present = counts.iter().filter(|&&count| count > 0).count();
-            let per_class = data.y.len() as f64 / present as f64;
-            data.y.iter().map(|&class| per_class / counts[class] as f64).collect()
-        })
-    }
-
     /// The weights that replace those of `fit`, if `class_weight` asks for any.
     pub(crate) fn reweigh(&self, fit: Fit) -> Option<Vec<f64>> {
-        let mut weights = self.row_weights(fit.data)?;
+        if self.class_weight == ClassWeight::None {
+            return None;
+        }
+        let y = &fit.data.y;
+        let counts = fit.data.class_counts();
+        let present = counts.iter().filter(|&&count| count > 0).count();
+        let per_class = y.len() as f64 / present as f64;
+        let mut weights: Vec<f64> =
+            y.iter().map(|&class| per_class / counts[class] as f64).collect();
         if let Some(given) = fit.weights {
             for (weight, given) in weights.iter_mut().zip(given) {
                 *weight *= given;
@@ -50,12 +49,6 @@ impl Options {
             }
         }
         Some(weights)
-    }
-
-    pub fn decide(&self, prediction: &mut Prediction, class_shares: &[f64]) {
-        if self.decision == Decision::Prior {
-            label_by_lift(prediction, class_shares);
-        }
     }
 }
 

@@ -1,8 +1,7 @@
 //! Work that the fits of a search have in common. Most rows of a resampled set are original ones,
 //! which need to be sorted, and searched for neighbours, only once.
 
-use crate::tree::Presorted;
-use crate::tree::SortedColumns;
+use crate::tree::{Presorted, SortedColumns};
 use base::{Labelled, Matrix};
 use neighbors::{Edit, Neighbors, Shortlists};
 use std::sync::atomic::{AtomicBool, Ordering};

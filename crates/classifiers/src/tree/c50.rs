@@ -64,10 +64,6 @@ impl C50Tree {
     pub fn label(&self, row: &[f64]) -> usize {
         self.labels[self.tree.leaf_of(row)]
     }
-
-    pub fn class_shares(&self) -> &[f64] {
-        &self.class_shares
-    }
 }
 
 impl Model for C50Tree {

@@ -64,7 +64,7 @@ impl Pessimism {
 
 /// Grows and prunes together, because raising a branch can make it grow again.
 pub(super) struct LocalPruner<'a> {
-    pub tree: Tree,
+    tree: Tree,
     cases: Cases<'a>,
     sorted: &'a Presorted<'a>,
     rule: GainRatio,
