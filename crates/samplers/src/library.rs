@@ -51,16 +51,6 @@ pub struct Arrays<L> {
     pub fallbacks: Vec<Fallback>,
 }
 
-impl Resampled {
-    /// The row of `input` that output row `row` is, or is an exact copy of.
-    pub fn copy_of(&self, row: usize, input: &Labelled) -> Option<usize> {
-        let parent = self.origins[row].parents().next()?;
-        let is_copy =
-            self.data.y[row] == input.y[parent] && self.data.x.row(row) == input.x.row(parent);
-        is_copy.then_some(parent)
-    }
-}
-
 impl SamplerEntry {
     /// Validates `given`, resamples a scaled copy of `data`, and returns to its units. Values that
     /// the sampler did not change come back exactly.

@@ -166,6 +166,14 @@ impl Resampled {
         }
     }
 
+    /// The row of `input` that output row `row` is, or is an exact copy of.
+    pub fn copy_of(&self, row: usize, input: &Labelled) -> Option<usize> {
+        let parent = self.origins[row].parents().next()?;
+        let is_copy =
+            self.data.y[row] == input.y[parent] && self.data.x.row(row) == input.x.row(parent);
+        is_copy.then_some(parent)
+    }
+
     /// Runs `next` on this output, towards its own targets.
     pub fn then_run(self, next: &impl Sampler, seed: Seed) -> Result<Resampled> {
         self.then(seed, |train, seed| {
