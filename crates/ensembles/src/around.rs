@@ -7,6 +7,7 @@ use classifiers::{Classifier, ClassifierEntry};
 use samplers::SamplerEntry;
 use std::sync::Arc;
 
+/// The name of the ensembles' field, and so of their parameter.
 const SAMPLER: &str = "sampler";
 const PREFIX: &str = "sampler.";
 

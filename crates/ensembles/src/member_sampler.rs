@@ -7,6 +7,8 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+/// For defaults, and for an ensemble used as a library. A pipeline brings its own registry's
+/// samplers through [`around`](crate::around()).
 static BUILT_IN: LazyLock<Vec<Arc<SamplerEntry>>> =
     LazyLock::new(|| samplers::registry().into_iter().map(Arc::new).collect());
 static NAMES: LazyLock<Vec<&str>> =

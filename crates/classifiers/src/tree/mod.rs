@@ -1,7 +1,8 @@
-//! The one tree builder, and the two ways of using it: C5.0's and CART's.
+//! The one tree builder, which C5.0, CART, the forests and AdaBoost share.
 //!
 //! Columns are sorted once ([`Presorted`]) and stay sorted as `grow` deals them out to child
-//! nodes. A rule picks each node's test: gain ratio for C5.0, which then prunes, or Gini for CART.
+//! nodes. A rule picks each node's test: gain ratio for C5.0, which then prunes, Gini in whole
+//! numbers for CART and the forests, or Gini in floating point for AdaBoost's weights.
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;

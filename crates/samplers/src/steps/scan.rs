@@ -16,8 +16,9 @@ pub fn nearest_to_any(points: Rows, queries: Rows, k: usize) -> Vec<usize> {
     points.rows.iter().copied().filter(|&row| is_near[row]).collect()
 }
 
-/// For a cost that no index can serve. For each query, the `k` points of least cost, in order of cost and then of position. `measure`
-/// writes a query's cost for every point. Those of infinite cost are left out.
+/// For each query, the `k` points of least cost, in order of cost and then of position. It suits a
+/// cost that no index can serve: `measure` writes a query's cost for every point. Those of infinite
+/// cost are left out.
 pub fn least_costs(
     queries: usize,
     points: usize,
