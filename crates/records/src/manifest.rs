@@ -79,8 +79,8 @@ impl Manifest {
         }
     }
 
-    /// Whether `next` would compute the same again. It may have settings that this one, from an
-    /// earlier release, does not know, and it may draw other tables and plots.
+    /// Whether `next` would compute the same again. It may draw other tables and plots, and have
+    /// settings that an earlier format does not know.
     pub fn is_repeated_by(&self, next: &Self) -> bool {
         let protocol = |run: &Run| {
             let mut experiment = run.experiment.clone();
@@ -91,7 +91,8 @@ impl Manifest {
             toml::Value::try_from(experiment).ok()
         };
         match self.run.as_ref().and_then(protocol).zip(next.run.as_ref().and_then(protocol)) {
-            Some((held, next)) => agrees(&held, &next),
+            Some((held, next)) if self.is_of_earlier_format() => agrees(&held, &next),
+            Some((held, next)) => held == next,
             None => {
                 self.run == next.run
                     && self.illustration == next.illustration

@@ -369,3 +369,12 @@ fn a_namesake_on_other_data_cannot_take_a_folder_that_has_no_note() {
     desk.fails("a.toml --quick --out r --cache two", 2, &["may be another file"]);
     assert!(desk.read("r/scores.csv").contains("wine"));
 }
+
+#[test]
+fn a_file_that_only_adds_a_setting_is_another_experiment() {
+    let plain = format!("title = 'One'{TINY}");
+    let calibrated = plain.replace("k = 1", "k = 1\nlabel = 'knn'\ncalibration = 'sigmoid'");
+    let desk = Desk::with(&[("a.toml", &plain), ("b.toml", &calibrated)]);
+    desk.run("a.toml --out r");
+    desk.fails("b.toml --out r", 2, &["holds the results of a.toml"]);
+}
