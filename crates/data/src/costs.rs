@@ -90,11 +90,13 @@ impl std::str::FromStr for Costs {
             let Some((key, cost)) = read else {
                 refuse!("`{part}` must be like fn=20, fp=1, CLASS=20 or CLASS>PREDICTED=20");
             };
-            let twice = || Error::Input(format!("the cost `{}` is given twice", key.trim()));
+            let key = key.trim();
+            let twice = || Error::Input(format!("the cost `{key}` is given twice"));
             // A label may start with a sign, as `>50K` does.
-            let pair = key.trim().split_once('>').filter(|(truth, _)| !truth.is_empty());
+            let arrow = key.match_indices('>').map(|(place, _)| place).find(|&place| place > 0);
+            let pair = arrow.map(|place| (&key[..place], &key[place + 1..]));
             let Some((truth, predicted)) = pair else {
-                if costs.insert(key.trim().to_owned(), Cost::One(cost)).is_some() {
+                if costs.insert(key.to_owned(), Cost::One(cost)).is_some() {
                     return Err(twice());
                 }
                 continue;
@@ -111,5 +113,17 @@ impl std::str::FromStr for Costs {
             }
         }
         Ok(Self(costs))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_may_start_with_the_sign_that_joins_a_pair() {
+        let classes = ["<=50K", ">50K"].map(str::to_owned);
+        let costs: Costs = ">50K><=50K=5, <=50K>>50K=2".parse().unwrap();
+        assert_eq!(costs.matrix(&classes, Some(1)).unwrap(), [[0.0, 2.0], [5.0, 0.0]]);
     }
 }
