@@ -45,6 +45,12 @@ fn a_bad_file_is_refused_with_its_line_before_any_fitting() {
             "set it in one place",
         ),
         (
+            "[0.1, 1.0]\n[[classifiers]]",
+            "1\nwith = { calibration = \"none\" }\n[[classifiers]]\ncalibration = \"sigmoid\"",
+            12,
+            "set it in one place",
+        ),
+        (
             "[1, 5]",
             "1\n[[tables]]\nkind = \"differences\"\npairs = [[\"none\", \"ccr\"]]",
             17,

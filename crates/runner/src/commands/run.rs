@@ -31,6 +31,9 @@ pub struct Mode {
 pub fn run(file: &Path, options: &RunOptions, mode: &Mode, registry: &Registry) -> Result<()> {
     let document = Document::read(file)?;
     if document.is_illustration() {
+        if mode.shard.is_some() {
+            base::refuse!("{} is an illustration, which has no cells for --shard", file.display());
+        }
         return illustrate::run(&document, options, mode.dry_run, registry);
     }
     let mut session = Session::open(&document, options, registry)?;

@@ -250,8 +250,7 @@ impl<'a> Draft<'a> {
         let rule = Rule::take(&mut settings, None)?;
         let settings = &settings;
         let mut stage = classifier.stage.clone();
-        for key in CLASSIFIER_SETTINGS.into_iter().filter(|key| settings.has(key) || rule.sets(key))
-        {
+        for key in CLASSIFIER_SETTINGS.into_iter().filter(|key| resampling.settings.has(key)) {
             let default = classifier.about.defaults().remove(key);
             let is_default = stage.grid.get(key).is_none_or(|own| own == default.as_slice());
             let label = &classifier.label;

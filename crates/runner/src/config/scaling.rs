@@ -4,6 +4,7 @@ use super::pipelines::Draft;
 use base::{Result, limits, refuse, unknown};
 use clap::Parser;
 use itertools::Itertools;
+use records::Pipeline;
 
 const QUICK_BUDGET: usize = 4;
 /// Characters of a folder's suffix, past which a hash stands for the rest.
@@ -167,7 +168,9 @@ impl Limit {
     ) -> Result<Vec<&'d mut Draft<'a>>> {
         let Self { label, most } = self;
         let labels = |draft: &Draft| {
-            [&draft.pipeline.classifier_label, &draft.pipeline.label].map(String::clone)
+            let Pipeline { classifier_label, label, sweep, .. } = &draft.pipeline;
+            let swept = sweep.iter().map(|sweep| &sweep.of);
+            [classifier_label, label].into_iter().chain(swept).cloned().collect_vec()
         };
         if !drafts.iter().flat_map(labels).contains(label) {
             let known = drafts.iter().flat_map(labels).unique();

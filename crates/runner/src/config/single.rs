@@ -20,7 +20,8 @@ impl Single {
         let metrics = file.metrics.clone().unwrap_or_else(|| vec![Metric::AvAcc]);
         check_sizes(&layers, &file, &metrics)?;
         let protocol = file.protocol(metrics[0], &Scaling::default());
-        let drafts = Reader::new(&layers, registry, &file.presets)?.pipelines(&protocol)?;
+        let mut drafts = Reader::new(&layers, registry, &file.presets)?.pipelines(&protocol)?;
+        Scaling::default().limit_budgets(&mut drafts)?;
         let ([draft], [datasets::Entry::File(source)]) = (&drafts[..], &file.datasets[..]) else {
             refuse!("{} must have one pipeline and one table", document.path.display());
         };
