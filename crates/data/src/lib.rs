@@ -54,7 +54,7 @@ pub use feature::{ColumnKind, Feature};
 pub use interpret::{Interpretation, Purpose};
 pub use labels::by_class;
 pub use new_rows::NewRows;
-pub use numeric::{Reader, Values};
+pub use numeric::Reader;
 pub use read::{Frame, Series, SeriesKind, Table, is_partition};
 pub use source::{Decimal, Layout, Source};
 pub use training::Training;

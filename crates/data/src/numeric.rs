@@ -143,7 +143,7 @@ impl<'a> Attempt<'a> {
         let distinct_numbers = numbers().map(|number| number.to_bits()).unique().count();
         let distinct_words = self.words.iter().map(|&row| self.column.cell(row)).unique();
         let (codes, others): (Vec<&str>, Vec<&str>) =
-            distinct_words.partition(|word| is_code(word));
+            distinct_words.partition(|word| is_lettered_code(word));
         let distinct_words = codes.len() + others.len();
         let are_whole = numbers().all(|number| number.fract() == 0.0);
 
@@ -210,18 +210,11 @@ pub fn certain_marks<'a>(attempts: impl IntoIterator<Item = &'a Attempt<'a>>) ->
 }
 
 /// Like `K 237`, `A/5 21171` or `85123A`, and unlike `12 kg`, `5K` or `<5`.
-fn is_code(word: &str) -> bool {
+fn is_lettered_code(word: &str) -> bool {
     let digits = word.bytes().take_while(u8::is_ascii_digit).count();
     let leads_with_letters =
         word.starts_with(char::is_uppercase) && word.ends_with(char::is_numeric);
     leads_with_letters || (digits >= 4 && word[digits..].starts_with(char::is_uppercase))
-}
-
-/// One column's values, with NaN for a missing one.
-pub enum Values {
-    Numbers(Vec<f64>, Decimal),
-    /// Positions among the sorted levels.
-    Categories(Vec<f64>, Vec<String>),
 }
 
 /// Reads a table that is not a data set, such as one of scores.
@@ -231,25 +224,13 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Reads columns as numbers if they hold numbers and otherwise as categories. Those flagged
-    /// must be numbers.
-    pub fn infer(&self, columns: &[(usize, bool)]) -> Vec<Result<Values>> {
+    /// The numbers of each of these columns, with NaN for a missing one.
+    pub fn numbers(&self, columns: &[usize]) -> Result<Vec<Vec<f64>>> {
         let Self { table, source } = *self;
         let table_rows = &(0..table.rows()).collect_vec();
-        let column =
-            |&(index, _): &(usize, bool)| Some(Column { table, source, table_rows, index });
-        let attempts =
-            Attempt::each(columns.iter().map(column)).into_iter().flatten().collect_vec();
-        let shown = certain_marks(&attempts);
-        let settle = |(attempt, &(_, is_numeric)): (Attempt, _)| {
-            if is_numeric || !attempt.has_words() {
-                let (numbers, decimal) = attempt.finish(&shown)?;
-                return Ok(Values::Numbers(numbers, decimal));
-            }
-            attempt.check_is_text()?;
-            let levels = attempt.column.levels();
-            Ok(Values::Categories(levels.values(|level| level as f64), levels.names))
-        };
-        attempts.into_iter().zip(columns).map(settle).collect()
+        let column = |&index: &usize| Some(Column { table, source, table_rows, index });
+        let attempts = Attempt::each(columns.iter().map(column));
+        let shown = certain_marks(attempts.iter().flatten());
+        attempts.into_iter().flatten().map(|attempt| Ok(attempt.finish(&shown)?.0)).collect()
     }
 }

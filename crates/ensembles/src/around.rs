@@ -1,14 +1,12 @@
 //! An ensemble's registry entry for samplers that are chosen at run time, with their parameters.
 
 use crate::MemberSampler;
-use base::params::{About, Kind, Param, Settings, Value};
+use base::params::{About, Field, Kind, Param, SAMPLER, Settings, Value};
 use base::{Result, refuse};
 use classifiers::{Classifier, ClassifierEntry};
 use samplers::SamplerEntry;
 use std::sync::Arc;
 
-/// The name of the ensembles' field, and so of their parameter.
-const SAMPLER: &str = "sampler";
 const PREFIX: &str = "sampler.";
 
 /// An ensemble with a `sampler` parameter.
@@ -42,7 +40,11 @@ pub(crate) fn entry<E: TakesSampler>(
 
     let choice = Choice { samplers: samplers.iter().cloned().map(Arc::new).collect(), default };
     let checked = choice.clone();
-    entry.about.check = Arc::new(move |settings| checked.sampler(settings).map(drop));
+    entry.about.check = Arc::new(move |settings| {
+        let sampler = checked.sampler(settings)?;
+        let k = settings.get("k").and_then(usize::from_value);
+        k.map_or(Ok(()), |k| sampler.with_k(k).map(drop))
+    });
     Ok(entry.built_by(move |settings| {
         let mut plain = settings.clone();
         plain.insert(SAMPLER.to_owned(), choice.default.clone());

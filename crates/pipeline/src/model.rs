@@ -3,6 +3,7 @@
 use crate::decision::{Decider, Rule};
 use crate::stages::contain;
 use crate::{Candidate, Registry, Search, model_file};
+use base::params::About;
 use base::{Matrix, Result, refuse};
 use classifiers::saved::require;
 use classifiers::{Fitted, Prediction};
@@ -185,7 +186,7 @@ impl Model {
         let saved: Saved = model_file::read(text)?;
         // Looking up a Python method would run its module.
         let name = &saved.head.classifier_name;
-        if name.contains(':') {
+        if About::is_foreign_name(name) {
             refuse!("a model of the Python classifier `{name}` cannot be loaded");
         }
         Self::restore(saved, registry)

@@ -92,7 +92,7 @@ impl Registry {
         if !Self::takes_sampler(&entry.about) {
             return Ok((entry, Vec::new()));
         }
-        let default = entry.about.param(Stage::SAMPLER)?.default.to_string();
+        let default = entry.about.param(base::params::SAMPLER)?.default.to_string();
         let mut names: Vec<&String> = stage.sampler_names().collect();
         if names.is_empty() {
             names.push(&default);
@@ -104,13 +104,13 @@ impl Registry {
     }
 
     fn foreign_for(&self, name: &str) -> Result<Option<&dyn Foreign>> {
-        if name.contains(':') && self.foreign.is_none() {
+        if About::is_foreign_name(name) && self.foreign.is_none() {
             refuse!(
                 "`{name}` is a Python method, and this program has no Python. Install the Python package \
                  (`pip install ./crates/python` in a checkout) and run this file with `python -m skewbench`"
             );
         }
-        Ok(self.foreign.as_deref().filter(|_| name.contains(':')))
+        Ok(self.foreign.as_deref().filter(|_| About::is_foreign_name(name)))
     }
 
     /// Those of the methods that are written in Rust.

@@ -7,6 +7,7 @@ use crate::foreign::Bridge;
 use crate::frames::{self, Column};
 use crate::interrupt::{interruptible, interruptible_unless};
 use base::Result;
+use base::params::About;
 use pipeline::{InputHints, Model, Rule, Tuned};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -38,7 +39,7 @@ impl FittedPipeline {
 }
 
 fn is_python(model: &Model) -> bool {
-    model.classifier_name().contains(':')
+    About::is_foreign_name(model.classifier_name())
 }
 
 fn local_registry(host: &Bound<PyAny>) -> Registry {

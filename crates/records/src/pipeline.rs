@@ -1,7 +1,7 @@
 //! What a pipeline is made of, as plain data. The `pipeline` crate tunes and fits it.
 
 use crate::Scoring;
-use base::params::Value;
+use base::params::{SAMPLER, Value};
 use base::{Gaps, Scale};
 use metrics::{FoldResult, Metric, Stakes};
 use serde::{Deserialize, Serialize};
@@ -99,9 +99,6 @@ pub struct TunedParameter<'a> {
 }
 
 impl Stage {
-    /// The parameter that names an ensemble's sampler. That one's own follow it, as `sampler.k`.
-    pub const SAMPLER: &str = "sampler";
-
     /// A method at its defaults.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), grid: Grid::new() }
@@ -118,9 +115,9 @@ impl Stage {
         self.name.rsplit(':').next().unwrap_or(&self.name)
     }
 
-    /// The names under [`SAMPLER`](Self::SAMPLER), which are samplers if this is an ensemble.
+    /// The names under [`SAMPLER`], which are samplers if this is an ensemble.
     pub fn sampler_names(&self) -> impl Iterator<Item = &String> {
-        self.grid.get(Self::SAMPLER).into_iter().flatten().filter_map(|value| match value {
+        self.grid.get(SAMPLER).into_iter().flatten().filter_map(|value| match value {
             Value::Text(name) => Some(name),
             _ => None,
         })

@@ -61,6 +61,7 @@ fn a_bad_one_is_refused_with_its_line() {
         ("name = 'rusboost', sampler = 'smoet'", "did you mean `smote`"),
         ("name = 'rusboost', sampler = { name = 'smote', kk = 3 }", "smote parameter `kk`"),
         ("name = 'rusboost', sampler = { name = 'smote', k = 0 }", "`k` must be"),
+        ("name = 'smote-bagging', sampler = 'agnes-smote'", "`k` must be a whole number from 2"),
         ("name = 'rusboost', sampler = []", "at least one value"),
         ("name = 'rusboost', sampler = ['enn', { name = 'smote', k = 3 }]", "names alone"),
         ("name = 'smoteboost', sampler = { name = 'smote', k = 3 }", "write `k` beside"),
@@ -68,4 +69,13 @@ fn a_bad_one_is_refused_with_its_line() {
     ] {
         with(&[keys]).fails("e.toml", 2, &["e.toml, line 6:", cause]);
     }
+}
+
+#[test]
+fn a_swept_pipeline_is_limited_by_its_own_label() {
+    let desk = with(&[
+        "name = 'over-bagging', sampler = { name = 'smote', k = [1, 3] }, sweep = 'sampler.k'",
+    ]);
+    desk.run("e.toml --repeats 2 --repeats-for p0=1 --out r");
+    assert_eq!(desk.rows("r/scores.csv").len(), 2);
 }

@@ -70,6 +70,10 @@ impl About {
         }
     }
 
+    pub fn is_foreign_name(name: &str) -> bool {
+        name.contains(':')
+    }
+
     /// Whether it came from [`About::foreign`].
     pub fn is_foreign(&self) -> bool {
         self.type_id.is_none()

@@ -110,6 +110,8 @@ impl fmt::Display for Bounds {
 
 /// The value of a number that the method works out for itself.
 pub const AUTO: &str = "auto";
+/// The parameter that names an ensemble's sampler. That one's own follow it, as `sampler.k`.
+pub const SAMPLER: &str = "sampler";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {

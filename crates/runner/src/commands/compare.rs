@@ -3,7 +3,7 @@
 use super::reading::Format;
 use crate::note;
 use base::{Result, refuse};
-use data::{Reader, Table, Values};
+use data::{Reader, Table};
 use itertools::Itertools;
 use stats::Comparison;
 use std::path::PathBuf;
@@ -58,13 +58,7 @@ fn read_scores(reader: &Reader) -> Result<Scores> {
     let datasets = datasets.filter(|label| !stats::is_summary(label)).map(str::to_owned);
     stats::check_labels(&datasets.collect_vec(), &methods)?;
 
-    let mut by_method = Vec::new();
-    for values in reader.infer(&columns.iter().map(|&column| (column, true)).collect_vec()) {
-        let Values::Numbers(numbers, _) = values? else {
-            unreachable!("these columns are read as numbers or refused")
-        };
-        by_method.push(numbers);
-    }
+    let by_method = reader.numbers(&columns)?;
     let mut rows = Vec::new();
     for row in 0..table.rows() {
         let label = table.cell(row, 0);
@@ -102,7 +96,7 @@ fn method_columns(reader: &Reader, has_names: bool) -> Result<Vec<usize>> {
 
 /// Whether the first column is text or numbers the data sets. Otherwise it is a method's scores.
 fn names_data_sets(reader: &Reader) -> bool {
-    let Ok(Values::Numbers(numbers, _)) = reader.infer(&[(0, true)]).remove(0) else { return true };
+    let Ok(numbers) = reader.numbers(&[0]).map(|columns| columns.concat()) else { return true };
     let heading = reader.table.names[0].to_lowercase();
     let is_headed_so = ["data", "set", "task", "problem"].iter().any(|word| heading.contains(word))
         || heading.ends_with("id");

@@ -7,6 +7,7 @@ use crate::config::{Document, Scaling, Single};
 use crate::gauge::with_progress;
 use crate::{Registry, engine, note};
 use base::files::{self, PendingFile};
+use base::params::About;
 use base::{Error, Result, refuse, unknown};
 use data::Training;
 use pipeline::{Model, Tuned};
@@ -50,7 +51,7 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     let chosen = choose(&mut session, pipeline.as_deref(), &signals::interrupted)?;
     signals::nothing_to_lose();
     let classifier = &session.plan.experiment.pipelines[chosen].classifier.name;
-    if classifier.contains(':') {
+    if About::is_foreign_name(classifier) {
         refuse!(
             "a model file holds no code, so it cannot hold the Python classifier `{classifier}`; call `skewbench.fit` in Python, and pickle what it returns"
         );

@@ -23,7 +23,13 @@ mod starter;
 pub mod time;
 pub mod verify;
 
+use itertools::Itertools;
 use std::io::IsTerminal;
+
+fn class_sizes(classes: &[String], counts: &[usize]) -> String {
+    let sizes = classes.iter().zip(counts);
+    sizes.map(|(class, rows)| format!("{} ({rows})", class.escape_debug())).join(", ")
+}
 
 fn table_style() -> ::report::Style {
     let has_colour = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();

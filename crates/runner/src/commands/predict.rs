@@ -5,7 +5,6 @@ use crate::gauge::with_progress;
 use crate::{Registry, note};
 use base::{Error, Result, files, refuse};
 use data::{DateOrder, Destination, Scored, ScoredWriter, Source, Table};
-use itertools::Itertools;
 use pipeline::Model;
 use std::path::PathBuf;
 
@@ -69,10 +68,7 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<()> {
     for line in reader.notes() {
         note!("  note: {line}");
     }
-    let sizes = classes
-        .iter()
-        .zip(&counts)
-        .map(|(class, rows)| format!("{} ({rows})", class.escape_debug()));
+    let sizes = super::class_sizes(classes, &counts);
     let rows: usize = counts.iter().sum();
-    crate::print(&format!("{}: {rows} rows; predicted: {}\n", out.display(), sizes.format(", ")))
+    crate::print(&format!("{}: {rows} rows; predicted: {sizes}\n", out.display()))
 }

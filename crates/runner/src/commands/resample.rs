@@ -4,7 +4,6 @@ use crate::{Registry, Resampling, note};
 use base::params::{Settings, Value};
 use base::{Result, Scale};
 use data::{Dataset, Destination};
-use itertools::Itertools;
 use samplers::{Origin, Request, Resampled};
 use std::path::PathBuf;
 
@@ -28,7 +27,7 @@ pub struct Arguments {
     /// The seed of every random draw
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The units in which distances are measured: minmax, standard or none
+    /// The units in which distances are measured: minmax, standard, robust or none
     #[arg(long, default_value = "minmax")]
     scale: Scale,
     /// Write the method's own numbers, even in two-valued and whole-number columns
@@ -76,12 +75,7 @@ fn summary(resampled: &Resampled, dataset: &Dataset) -> String {
     let moved = origins.iter().filter(|origin| matches!(origin, Origin::Moved(_))).count();
     let synthetic = origins.len() - original - moved;
     let removed = dataset.labels.len().saturating_sub(original + moved);
-    let sizes = dataset
-        .classes
-        .iter()
-        .zip(resampled.data.class_counts())
-        .map(|(class, rows)| format!("{} ({rows})", class.escape_debug()))
-        .join(", ");
+    let sizes = super::class_sizes(&dataset.classes, &resampled.data.class_counts());
     format!(
         "{original} original, {moved} moved and {synthetic} synthetic rows, {removed} removed; classes: {sizes}"
     )

@@ -3,10 +3,8 @@
 use super::entry::{Entry, Presets, Role};
 use crate::Registry;
 use base::Result;
-use base::params::About;
+use base::params::{About, SAMPLER};
 use records::Stage;
-
-const SAMPLER: &str = Stage::SAMPLER;
 
 /// Leaves only names under `sampler`, and moves the rest into `entry` as `sampler.k`. Gives the
 /// ensemble with those as further parameters, so that they are tuned and swept like its own.

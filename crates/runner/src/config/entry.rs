@@ -149,7 +149,7 @@ impl<'a> Entry<'a> {
             _ => return Err(self.place_of("name").error("give either `name` or `python`")),
         };
         let place = self.place_of(key);
-        place.require(name.contains(':') == (key == "python"), || {
+        place.require(About::is_foreign_name(&name) == (key == "python"), || {
             "a Python method is written as python = \"module:Class\"".to_owned()
         })?;
         let about = match role {

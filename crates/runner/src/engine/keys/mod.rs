@@ -99,7 +99,7 @@ mod tests {
             for entry in registry.samplers.iter_mut().filter(|own| own.about.name == name) {
                 entry.about.source += "const ADDED: f64 = 0.5;";
             }
-            let ensemble = Stage::new("under-bagging").with(Stage::SAMPLER, ["tomek"]);
+            let ensemble = Stage::new("under-bagging").with(base::params::SAMPLER, ["tomek"]);
             let search = Search::new(&Pipeline::new(vec![], ensemble), &registry, base::Seed(1));
             let searches = [search.map_err(base::Error::from).unwrap()];
             pipeline(&searches[0], &methods(&searches, &registry)).unwrap()

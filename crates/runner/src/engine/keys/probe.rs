@@ -8,7 +8,7 @@ use classifiers::{ClassifierEntry, Fit};
 use data::{Encoder, Training};
 use metrics::{FoldResult, Metric};
 use noise::Flips;
-use records::{Key, Stage};
+use records::Key;
 use samplers::{SamplerEntry, Train};
 
 pub fn sampler(entry: &SamplerEntry) -> Key {
@@ -27,7 +27,7 @@ pub fn sampler(entry: &SamplerEntry) -> Key {
 /// An ensemble is probed with its default sampler alone, as the others have probes of their own.
 pub fn classifier(entry: &ClassifierEntry) -> Key {
     let mut entry = entry.clone();
-    for param in entry.about.params.iter_mut().filter(|param| param.name == Stage::SAMPLER) {
+    for param in entry.about.params.iter_mut().filter(|param| param.name == base::params::SAMPLER) {
         param.kind = Kind::Choice(&[]);
     }
     let train = rows("training");
