@@ -124,7 +124,9 @@ fn run(name: &str) -> Result<records::Run> {
 fn protocol(names: &[String]) -> Result<String> {
     let describe = |name: &String| {
         let run = run(name)?;
-        Ok(report::protocol(&run, &(0..run.experiment.pipelines.len()).collect_vec()))
+        // The others are variants, which change a part of it.
+        let ranked = run.experiment.pipelines.iter().positions(|pipeline| pipeline.ranked);
+        Ok(report::protocol(&run, &ranked.collect_vec()))
     };
     let protocols: Vec<String> = names.iter().map(describe).collect::<Result<_>>()?;
     let differ = |_| Error::Failed(format!("{} ran different protocols", names.join(", ")));

@@ -121,5 +121,5 @@ fn describe(parts: &[Part]) -> String {
     };
     let clauses = [(Outcome::Found, "Clearly so"), (Outcome::Contradicted, "Clearly not")];
     let text = clauses.into_iter().filter_map(clause).join(". ");
-    if text.is_empty() { "No clear difference on any".to_owned() } else { text }
+    if text.is_empty() { "None clear, allowing for their number".to_owned() } else { text }
 }

@@ -79,7 +79,7 @@ impl Folder {
         stored_name(&self.path, name).is_some_and(|stored| self.owns(&stored))
     }
 
-    /// Whether a file is as skewbench wrote it, or is a gzipped copy of such a sheet.
+    /// Whether a file is as skewbench wrote it, or is a packed copy of such a sheet.
     fn owns(&self, name: &str) -> bool {
         let Some(manifest) = &self.manifest else { return false };
         let path = self.path.join(name);

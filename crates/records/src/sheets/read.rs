@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Opens one of the files, or else its gzipped copy, and says which.
+/// Opens one of the files, or else its packed copy, and says which.
 pub fn open(folder: &Path, file: &str) -> Result<(PathBuf, csv::Reader<Box<dyn Read>>)> {
     let name = contents::stored_name(folder, file);
     let path = folder.join(name.as_deref().unwrap_or(file));
