@@ -23,8 +23,8 @@ import pandas as pd
 import peer_ensembles
 import sides
 from cases import Case, Sides, blobs, with_either_threads
-from common import load
-from keel import NUMERIC
+from common import Floats, Labels, load
+from keel import CATEGORICAL, NUMERIC, load_coded
 from sides import CORES, Sets, Times
 
 FOLDS = 5
@@ -36,6 +36,7 @@ class Method(NamedTuple):
     library: str
     make_peer: Callable[[], Any]
     is_sampler: bool = False
+    flags: tuple[str, ...] = ()
 
     def peer(self, threads: int) -> Any:
         peer = self.make_peer()
@@ -46,36 +47,51 @@ class Method(NamedTuple):
         return f"{{ {', '.join(f'{key} = {value!r}' for key, value in keys.items())} }}"
 
 
-def our_folds(method: Method) -> Times:
+def our_folds(method: Method, names: list[str] = NUMERIC) -> Times:
     """A sampler is followed by naive Bayes, which takes the least time on either side."""
     stages = f"classifier = {method.table()}"
     if method.is_sampler:
         stages = f"sampler = {method.table()}, classifier = 'naive-bayes'"
     return sides.experiment(
-        f"datasets = {NUMERIC}\nmetrics = ['avacc']\npipelines = [{{ {stages} }}]\n"
+        f"datasets = {names}\nmetrics = ['avacc']\npipelines = [{{ {stages} }}]\n"
         f"validation = {{ folds = {FOLDS}, repeats = 1 }}"
     )
 
 
 def peers_folds(method: Method, n_jobs: int) -> Times:
-    from sklearn.model_selection import cross_val_score
     from sklearn.naive_bayes import GaussianNB
     from sklearn.preprocessing import MinMaxScaler
 
     steps = [MinMaxScaler(), method.peer(threads=1), *[GaussianNB()] * method.is_sampler]
     library = "imblearn" if method.is_sampler else "sklearn"
     model = pkgutil.resolve_name(f"{library}.pipeline:make_pipeline")(*steps)
-    score = partial(cross_val_score, model, scoring="balanced_accuracy", cv=FOLDS, n_jobs=n_jobs)
-    sets = [load(name) for name in NUMERIC]
+    return time_folds([(model, *load(name)) for name in NUMERIC], n_jobs)
 
-    def score_each(sets: list[Any]) -> None:
-        for x, y in sets:
+
+def smote_nc_folds(n_jobs: int) -> Times:
+    """The peer's rows come scaled, and its classifier takes the codes of categories as they are."""
+    from imblearn.over_sampling import SMOTEN, SMOTENC
+    from imblearn.pipeline import make_pipeline
+    from sklearn.naive_bayes import GaussianNB
+
+    work = []
+    for x, y, categories in map(load_coded, CATEGORICAL):
+        peer = SMOTEN() if len(categories) == x.shape[1] else SMOTENC(list(categories))
+        work.append((make_pipeline(peer, GaussianNB()), x, y))
+    return time_folds(work, n_jobs)
+
+
+def time_folds(work: list[tuple[Any, Floats, Labels]], n_jobs: int) -> Times:
+    from sklearn.model_selection import cross_val_score
+
+    def score_first(count: int) -> None:
+        for model, x, y in work[:count]:
             # RUSBoost gives up on some, which only saves it time.
             with suppress(ValueError):
-                score(x, y)
+                cross_val_score(model, x, y, scoring="balanced_accuracy", cv=FOLDS, n_jobs=n_jobs)
 
-    score_each(sets[:3])
-    seconds = sides.median_of(1, partial(score_each, sets))
+    score_first(3)
+    seconds = sides.median_of(1, partial(score_first, len(work)))
     # Idle workers would keep the benchmark waiting for their output.
     pkgutil.resolve_name("joblib.externals.loky:get_reusable_executor")().shutdown(
         kill_workers=True
@@ -99,6 +115,7 @@ def our_file(method: Method, folder: str) -> float:
     arguments = ["fit", "e.toml", "-o", "model.json"]
     if method.is_sampler:
         settings = [f"--set={key}={value}" for key, value in method.settings.items()]
+        settings += method.flags
         arguments = ["resample", "table.csv", "--sampler", method.name, *settings, "-o", "out.csv"]
     experiment = f"datasets = ['table.csv']\npipelines = [{{ classifier = {method.table()} }}]"
     Path(folder, "e.toml").write_text(experiment)
@@ -178,6 +195,19 @@ def large_sampler(method: Method) -> Case:
     return on_file([method], "4x", f"{rows:,} x 20", blobs(rows, 20))
 
 
+def smote_nc_cases() -> list[Case]:
+    columns = cases_samplers.LARGE_CATEGORIES
+    make = partial(_construct, "imblearn.over_sampling:SMOTENC", categorical_features=columns)
+    flags = tuple(f"--categorical=x{column}" for column in columns)
+    method = Method("smote-nc", {}, "imbalanced-learn", make, is_sampler=True, flags=flags)
+    ours: Sides = {"command": partial(our_folds, method, CATEGORICAL)}
+    peers = with_either_threads(method.library, smote_nc_folds)
+    return [
+        Case(f"{title(method)}, KEEL", "10x", ours, peers),
+        on_file([method], "4x", "100,000 x 20", cases_samplers.large_with_categories),
+    ]
+
+
 def routed(case: Case) -> Case:
     elsewhere = [side for side in case.peers if side.startswith("imbalanced-ensemble")]
     moved = {side: partial(sides.with_imbens, __file__, case.name, side) for side in elsewhere}
@@ -191,6 +221,7 @@ LOCAL_CASES = [
     *(on_file(BOOSTERS, goal, size, sets) for size, goal, sets, _ in cases_boosting.WORK[1:4]),
     *(on_keel([method], "10x") for method in SAMPLERS),
     *(large_sampler(method) for method in SAMPLERS if method.name != "prowsyn"),
+    *smote_nc_cases(),
     *(on_keel([ensemble(name)], "20x") for name in peer_ensembles.PEERS),
     *(
         on_file([ensemble(name, 10)], "5x", "100,000 x 20", cases_samplers.LARGE)
