@@ -74,6 +74,13 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     file.finish()
 }
 
+/// For a folder that is not published yet, and whose publisher waits for the disk once for all its files.
+pub fn write_staged(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    std::fs::create_dir_all(folder_of(path))
+        .and_then(|()| std::fs::write(path, contents))
+        .map_err(|cause| Error::writing(path, cause))
+}
+
 /// With `/` on every system, so that what is stored holds on all.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

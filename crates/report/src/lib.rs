@@ -1,4 +1,5 @@
-//! Tables, plots and the results page. This crate reads results and never fits anything.
+//! Tables, plots and the results page. This crate reads results and never fits anything. It draws
+//! them into the path of a [`records::Staging`], whose commit waits for the disk.
 //!
 //! ```
 //! use records::{Folder, Lineup};
@@ -77,7 +78,7 @@ pub fn render_run(folder: &Path, results: &Results, style: Style) -> Result<Stri
     };
     let page = page::of_run(&headline, &opening, &of_leaderboards(false), &figures)?;
     write_all(folder, &sheets, &figures, &page)?;
-    files::write(&folder.join(PAIRS), table::pairs_of_run(&headline.selection))?;
+    files::write_staged(&folder.join(PAIRS), table::pairs_of_run(&headline.selection))?;
     let mut summary = format!("{main_table}\n{}\n", text::wrap(&findings[0].sentences.join(" ")));
     for judgement in judgements {
         let line = format!("Claim: {} Verdict: it {}.", judgement.claim.says, judgement.verdict());
@@ -117,7 +118,7 @@ pub fn render_comparison(
         [plot::critical_difference("critical-difference".to_owned(), caption, comparison)];
     let page = page::of_parts(title, &page::ranking(comparison, "the scores"), &sheets, &figures)?;
     write_all(folder, &sheets, &figures, &page)?;
-    files::write(&folder.join(PAIRS), table::pairs_csv(comparison))?;
+    files::write_staged(&folder.join(PAIRS), table::pairs_csv(comparison))?;
     Ok(sheets.map(|sheet| sheet.terminal(style)).join("\n"))
 }
 
@@ -144,19 +145,19 @@ pub fn render_times(
 }
 
 fn write_all(folder: &Path, sheets: &[Sheet], figures: &[Figure], page: &str) -> Result<()> {
-    files::write(&folder.join(PAGE), page)?;
+    files::write_staged(&folder.join(PAGE), page)?;
     // `scores.csv` and its like are the results themselves, so tables have a folder of their own.
     sheets.par_iter().try_for_each(|sheet| {
         let path = |extension: &str| folder.join(format!("tables/{}.{extension}", sheet.name));
-        files::write(&path("md"), sheet.markdown())?;
-        files::write(&path("tex"), sheet.latex())?;
-        files::write(&path("csv"), sheet.csv())
+        files::write_staged(&path("md"), sheet.markdown())?;
+        files::write_staged(&path("tex"), sheet.latex())?;
+        files::write_staged(&path("csv"), sheet.csv())
     })?;
     figures.par_iter().try_for_each(|figure| {
         let path = |extension: &str| folder.join(format!("plots/{}.{extension}", figure.name));
-        files::write(&path("svg"), figure.svg()?)?;
-        figure.data.iter().try_for_each(|data| files::write(&path("csv"), data))?;
-        files::write(&path("pdf"), figure.pdf()?)?;
-        files::write(&path("png"), figure.png()?)
+        files::write_staged(&path("svg"), figure.svg()?)?;
+        figure.data.iter().try_for_each(|data| files::write_staged(&path("csv"), data))?;
+        files::write_staged(&path("pdf"), figure.pdf()?)?;
+        files::write_staged(&path("png"), figure.png()?)
     })
 }

@@ -109,6 +109,9 @@ impl Staging {
         }
         let manifest = manifest.with_files(checksums);
         let change = Change::plan(&self.folder, &self.path, &manifest)?;
+        for folder in change.folders(&self.path) {
+            files::sync_folder(&folder).map_err(|cause| Error::writing(root, cause))?;
+        }
         manifest.write(&self.path)?;
         // Folders take space, so they are made while it is still possible to give up.
         change.make_folders(root)?;

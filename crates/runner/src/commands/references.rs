@@ -20,5 +20,5 @@ pub fn write(folder: &Path, experiment: &Experiment, registry: &Registry) -> Res
     let by_paper = cited.into_group_map().into_iter().sorted_by_key(|(paper, _)| paper.key());
     let entries =
         by_paper.map(|(paper, names)| format!("% {}\n{}", names.iter().join(", "), paper.bibtex()));
-    files::write(&folder.join(FILE), entries.collect_vec().join("\n"))
+    files::write_staged(&folder.join(FILE), entries.collect_vec().join("\n"))
 }
