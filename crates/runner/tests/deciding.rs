@@ -391,7 +391,8 @@ fn a_model_that_loses_to_a_constant_answer_is_not_recommended() {
     let desk = Desk::with(&[("f.csv", &flights(400, 1)), ("e.toml", &text)]);
     let summary = desk.run("e.toml").stdout;
     assert!(
-        summary.contains("No pipeline beats always answering \"yes\"")
+        summary.contains("Always answering \"yes\" costs")
+            && summary.contains("no pipeline's mean cost is lower")
             && !summary.contains("Use “")
     );
 

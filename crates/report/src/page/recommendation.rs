@@ -63,12 +63,13 @@ impl Recommendation {
         }
         let mut sentences = vec![format!("Use “{}”.", pipeline.label), score + "."];
         if let Some((class, cost)) = cheapest_constant(slice, best) {
-            let always = format!("always answering {class:?}, which costs {}", shown(cost));
+            // These are means without an interval, so the sentences give figures and no verdict.
+            let always = format!("Always answering {class:?} costs {}", shown(cost));
             if cost > slice.mean(0, best)? {
-                sentences.push(format!("It beats {always}."));
+                sentences.push(format!("{always}."));
             } else {
                 sentences[0] = format!("The best of them is “{}”.", pipeline.label);
-                sentences.insert(0, format!("No pipeline beats {always}."));
+                sentences.insert(0, format!("{always}, and no pipeline's mean cost is lower."));
             }
         }
         sentences.push(
