@@ -1,6 +1,6 @@
 //! Tests on one data set, from the differences between two methods' scores on the same folds.
 
-use crate::summary::{Estimate, mean, squares_about_mean};
+use crate::summary::{Estimate, mean, mean_of_lists, squares_about_mean};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -67,7 +67,7 @@ impl Estimate {
 
     /// The jackknife t-test for a hold-out, given each repeat's pseudo-values on the same blocks.
     pub fn of_blocks(repeats: &[Vec<f64>]) -> Option<Self> {
-        let averaged = Self::averaged(repeats);
+        let averaged = mean_of_lists(repeats);
         if averaged.len() < 2 {
             return None;
         }
@@ -84,12 +84,5 @@ impl Estimate {
             variance += between.max(0.0) / count;
         }
         Self::from_error(mean(&averaged), variance.sqrt(), blocks - 1.0)
-    }
-
-    /// Each fold's mean over repeats that share their split.
-    pub fn averaged(repeats: &[Vec<f64>]) -> Vec<f64> {
-        let folds = repeats.iter().map(Vec::len).min().unwrap_or(0);
-        let total = |fold: usize| repeats.iter().map(|values| values[fold]).sum::<f64>();
-        (0..folds).map(|fold| total(fold) / repeats.len() as f64).collect()
     }
 }

@@ -30,7 +30,7 @@ pub use comparison::{Comparison, Pair, check_labels, is_summary};
 pub use folds::{Test, combined_f, corrected_t};
 pub use friedman::{Friedman, NullDistribution};
 pub use ranks::{cliques, ranks};
-pub use summary::{Estimate, binomial_tail, mean, median, standard_deviation};
+pub use summary::{Estimate, binomial_tail, mean, mean_of_lists, median, standard_deviation};
 pub use wilcoxon::wilcoxon;
 
 /// The significance level of every verdict.

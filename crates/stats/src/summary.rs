@@ -5,6 +5,13 @@ pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
+/// The mean at each position that all the lists have.
+pub fn mean_of_lists(lists: &[impl AsRef<[f64]>]) -> Vec<f64> {
+    let length = lists.iter().map(|list| list.as_ref().len()).min().unwrap_or(0);
+    let total = |position: usize| lists.iter().map(|list| list.as_ref()[position]).sum::<f64>();
+    (0..length).map(|position| total(position) / lists.len() as f64).collect()
+}
+
 /// # Panics
 /// If there are no values.
 pub fn median(values: &[f64]) -> f64 {

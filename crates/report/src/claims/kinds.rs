@@ -1,6 +1,6 @@
 //! The test of each kind of claim. None finds what chance would give.
 
-use super::sample::{Gap, Sample, Values, average, minus};
+use super::sample::{Gap, Sample, Values, minus};
 use itertools::{Itertools, iproduct};
 use records::ClaimKind;
 use stats::{ALPHA, Comparison, binomial_tail};
@@ -100,7 +100,7 @@ fn ranks_first(sample: &Sample) -> Option<Test> {
     let rivals: Vec<Values> = (1..=sample.rivals.len()).map(column).collect();
     let gap = |other: &Values| Gap::of(&minus(&own, other), false);
     let each: Vec<Gap> = rivals.iter().map(gap).collect::<Option<_>>()?;
-    let mean = gap(&average(&rivals))?;
+    let mean = gap(&stats::mean_of_lists(&rivals))?;
     let rival = strongest_rival(&each);
     let evidence = format!(
         "Place {} of {}, with an average rank of {:.2} against {:.2} for {}. \

@@ -6,7 +6,7 @@ use crate::text::{self, Units};
 use itertools::{Itertools, iproduct};
 use metrics::Metric;
 use records::{Claim, Experiment, Lineup, Measure};
-use stats::Estimate;
+use stats::{Estimate, mean_of_lists};
 use std::fmt;
 
 /// A value per data set, or per fold of the only one.
@@ -61,13 +61,6 @@ impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.units.with_median(self.estimate, self.median))
     }
-}
-
-/// The mean of several lists, unit by unit.
-pub fn average(lists: &[Values]) -> Values {
-    let units = lists.iter().map(Vec::len).min().unwrap_or(0);
-    let mean = |unit: usize| stats::mean(&lists.iter().map(|own| own[unit]).collect_vec());
-    (0..units).map(mean).collect()
 }
 
 pub fn minus(first: &[f64], second: &[f64]) -> Values {
@@ -146,14 +139,14 @@ impl<'a> Sample<'a> {
         slices.sort_by(|a, b| amount(a).total_cmp(&amount(b)));
         let at_step = |alike: &[Slice]| {
             let scores = alike.iter().map(|&slice| self.scores(slice, label));
-            Some(average(&scores.collect::<Option<Vec<_>>>()?))
+            Some(mean_of_lists(&scores.collect::<Option<Vec<_>>>()?))
         };
         let steps = slices.chunk_by(|a, b| amount(a) == amount(b)).map(at_step);
         let steps: Vec<Values> = steps.collect::<Option<_>>()?;
         let last = steps.len() - 1;
         let change = |from: usize, to: usize| minus(&steps[to], &steps[from]);
         match self.claim.measure {
-            Measure::Score => Some(average(&steps)),
+            Measure::Score => Some(mean_of_lists(&steps)),
             Measure::Change => (last > 0).then(|| change(0, last)),
             Measure::Bend => {
                 (last > 1).then(|| minus(&change(last.div_ceil(2), last), &change(0, last / 2)))
@@ -182,7 +175,8 @@ impl<'a> Sample<'a> {
 
     /// The claimants' mean minus that of `others`.
     pub fn lead_over(&self, others: &[String]) -> Option<Gap> {
-        let values = minus(&average(&self.each(self.claimants)?), &average(&self.each(others)?));
+        let values =
+            minus(&mean_of_lists(&self.each(self.claimants)?), &mean_of_lists(&self.each(others)?));
         let estimate = match (&self.datasets[..], &self.slices[..], self.claimants, others) {
             // As in the table of tests.
             (&[only], &[slice], [own], [other]) => {

@@ -1,7 +1,7 @@
 //! The answer in plain sentences.
 
 use crate::selection::Selection;
-use crate::slice::Slice;
+use crate::slice::{PairGap, Slice};
 use crate::text::{Units, count, list, p_phrase};
 use itertools::Itertools;
 use records::{Results, View};
@@ -239,24 +239,14 @@ fn left_out(slice: Slice, ranked: &[usize]) -> Option<String> {
 }
 
 /// The tests of all pairs on the only data set, with Holm's p-values as in the table of tests.
-struct PairedTests(Vec<([usize; 2], Estimate)>);
+struct PairedTests(Vec<PairGap>);
 
 impl PairedTests {
-    fn new(slice: Slice, places: &[usize]) -> Self {
-        let pairs = places.iter().copied().array_combinations();
-        let mut tests =
-            pairs.filter_map(|pair| Some((pair, slice.paired_t(0, pair)?))).collect_vec();
-        let adjusted = stats::holm(&tests.iter().map(|(_, gap)| gap.p).collect_vec());
-        for ((_, gap), p) in tests.iter_mut().zip(adjusted) {
-            gap.p = p;
-        }
-        Self(tests)
-    }
-
     /// The first one's score minus the second's.
     fn gap(&self, a: usize, b: usize) -> Option<Estimate> {
-        let &(pair, gap) = self.0.iter().find(|(pair, _)| [[a, b], [b, a]].contains(pair))?;
-        Some(if pair == [a, b] { gap } else { Estimate { mean: 0.0 - gap.mean, ..gap } })
+        let test = self.0.iter().find(|test| [[a, b], [b, a]].contains(&test.pair))?;
+        let mean = if test.pair == [a, b] { test.gap.mean } else { 0.0 - test.gap.mean };
+        Some(Estimate { mean, p: test.p_holm, ..test.gap })
     }
 
     fn adjustment(&self) -> String {
@@ -284,17 +274,17 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
     let units = Units::of(slice.metric);
     let tied = order.iter().filter(|&&place| merit(place) == merit(first));
     let tied = tied.map(|&place| slice.label(place)).collect_vec();
+    let metric = slice.metric.title();
     let standing = match (tied.len(), order.len()) {
-        (_, 1) => "has a mean",
-        (1, _) => "has the best",
-        _ => "share the best",
+        (_, 1) => format!("has a mean {metric} of"),
+        (1, _) => format!("has the best {metric},"),
+        _ => format!("share the best {metric},"),
     };
     let mut sentences = vec![format!(
-        "On {}{}, {} {standing} {}, {:.*}{}.",
+        "On {}{}, {} {standing} {:.*}{}.",
         info.name,
         slice.setting(),
         list(&tied),
-        slice.metric.title(),
         units.decimals,
         slice.mean(0, first)? * units.factor,
         if slice.metric.in_percent() { "%" } else { "" }
@@ -304,7 +294,7 @@ fn on_one_dataset(slice: Slice) -> Option<Vec<String>> {
     let gainer = gainer.filter(|&[_, nothing]| merit(nothing).is_some());
     let nothing = gainer.map(|[_, nothing]| nothing);
     let compared = order.iter().copied().chain(nothing).unique().collect_vec();
-    let tests = PairedTests::new(slice, &compared);
+    let tests = PairedTests(slice.paired_tests(0, &compared));
     if compared.len() > 1 && tests.0.is_empty() {
         sentences.push(
             "No difference can be tested, because too few folds or blocks of the test rows have a score."

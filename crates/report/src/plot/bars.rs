@@ -1,7 +1,7 @@
 //! Plots with a row per pipeline: wins, ties and losses, and intervals.
 
 use super::canvas::{Align, Figure, INK, widest};
-use super::parts::{Grid, Marker, legend, span, ticks};
+use super::parts::{Axes, Grid, Marker, legend, span, ticks};
 use crate::protocol::noise_label;
 use crate::selection::Selection;
 use crate::slice::Slice;
@@ -104,36 +104,33 @@ pub fn wins(selection: &Selection, metric: Metric, tests: &[PairedTest]) -> Figu
         );
         for (row, (rival, label)) in rivals(lineup).into_iter().enumerate() {
             let row = row as f64;
-            let mut start = 0.0;
             let judge = |&(dataset, condition): &(usize, usize)| {
                 verdict(slice(condition), dataset, [selection.reference(lineup), rival], test)
             };
-            let tally = base::class_counts(
-                &cases.iter().filter_map(judge).collect::<Vec<_>>(),
-                VERDICTS.len(),
-            );
+            let verdicts = cases.iter().filter_map(judge).collect_vec();
             figure.text(&label, [axes.left - 8.0, axes.at([0.0, row + 0.5])[1]], Align::Right);
-            for (cases, (_, fill, ink)) in
-                tally.into_iter().zip(VERDICTS).filter(|&(cases, _)| cases > 0)
-            {
-                let (from, to) =
-                    (axes.at([start, row + 0.12]), axes.at([start + cases as f64, row + 0.88]));
-                figure.rectangle(from, to, fill);
-                if to[0] - from[0] > 7.0 * cases.to_string().len() as f64 + 1.0 {
-                    figure.styled_text(
-                        &cases.to_string(),
-                        [from[0].midpoint(to[0]), from[1].midpoint(to[1])],
-                        Align::Centre,
-                        12.0,
-                        ink,
-                    );
-                }
-                start += cases as f64;
-            }
+            stacked_bar(&mut figure, &axes, row, &verdicts);
         }
     }
     legend(&mut figure, &VERDICTS.map(|(name, fill, _)| (Marker::square(fill), name.to_owned())));
     figure.captioned()
+}
+
+/// A segment for each of `VERDICTS`, with its count if there is room.
+fn stacked_bar(figure: &mut Figure, axes: &Axes, row: f64, verdicts: &[usize]) {
+    let tally = base::class_counts(verdicts, VERDICTS.len());
+    let mut start = 0.0;
+    for (cases, (_, fill, ink)) in tally.into_iter().zip(VERDICTS).filter(|&(cases, _)| cases > 0) {
+        let from = axes.at([start, row + 0.12]);
+        start += cases as f64;
+        let to = axes.at([start, row + 0.88]);
+        figure.rectangle(from, to, fill);
+        let text = cases.to_string();
+        if to[0] - from[0] > 7.0 * text.len() as f64 + 1.0 {
+            let centre = [from[0].midpoint(to[0]), from[1].midpoint(to[1])];
+            figure.styled_text(&text, centre, Align::Centre, 12.0, ink);
+        }
+    }
 }
 
 /// Each pipeline's score, with its interval.

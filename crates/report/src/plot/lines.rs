@@ -48,9 +48,7 @@ impl Measured {
     ) -> Option<Self> {
         let series: Vec<&[f64]> = series.collect::<Option<_>>()?;
         let factor = Units::of(metric).factor;
-        let of_repeat =
-            |repeat| factor * stats::mean(&series.iter().map(|own| own[repeat]).collect_vec());
-        let repeats = (0..series.first()?.len()).map(of_repeat).collect_vec();
+        let repeats = stats::mean_of_lists(&series).iter().map(|own| factor * own).collect_vec();
         let margin = Estimate::of(&repeats).map_or(0.0, |estimate| estimate.margin);
         Some(Self { x, mean: stats::mean(&repeats), margin })
     }

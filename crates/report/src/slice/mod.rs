@@ -2,6 +2,8 @@
 
 mod paired;
 
+pub use paired::PairGap;
+
 use crate::selection::{self, at_noise, with_classifier};
 use crate::text;
 use metrics::Metric;

@@ -16,6 +16,14 @@ struct Chance {
     step: f64,
 }
 
+/// One of several paired tests on a data set.
+pub struct PairGap {
+    pub pair: [usize; 2],
+    pub gap: Estimate,
+    /// The p-value of `gap`, adjusted over all of them.
+    pub p_holm: f64,
+}
+
 impl Slice<'_> {
     /// What captions call the test of [`Self::paired_t`].
     pub fn test_name(&self) -> &'static str {
@@ -40,6 +48,16 @@ impl Slice<'_> {
         }
         let chance = self.chance(dataset, pair);
         Some(estimate.with_least_variance(chance.variance, chance.step))
+    }
+
+    /// Of every pair among `places` that can be tested.
+    pub(crate) fn paired_tests(&self, dataset: usize, places: &[usize]) -> Vec<PairGap> {
+        let pairs = places.iter().copied().array_combinations();
+        let gaps =
+            pairs.filter_map(|pair| Some((pair, self.paired_t(dataset, pair)?))).collect_vec();
+        let adjusted = stats::holm(&gaps.iter().map(|(_, gap)| gap.p).collect_vec());
+        let test = |((pair, gap), p_holm)| PairGap { pair, gap, p_holm };
+        gaps.into_iter().zip(adjusted).map(test).collect()
     }
 
     /// How much better the first pipeline is, if the difference is significant.
@@ -86,7 +104,7 @@ impl Slice<'_> {
         };
         let mut repeats = values.chunks(width).map(<[f64]>::to_vec).collect_vec();
         if matches!(info.design, Design::FixedFolds | Design::TimeFolds) {
-            repeats = vec![Estimate::averaged(&repeats)];
+            repeats = vec![stats::mean_of_lists(&repeats)];
         }
         for values in &mut repeats {
             values.retain(|value| !value.is_nan());

@@ -15,10 +15,7 @@ fn cell(slice: Slice, datasets: &[usize], place: usize) -> Cell {
     let scores: Option<Vec<&[f64]>> =
         datasets.iter().map(|&own| slice.scores(own, place)).collect();
     let Some(scores) = scores else { return Cell { decimals: units.decimals, ..Cell::default() } };
-    let mean_of = |repeat: usize| {
-        units.factor * scores.iter().map(|scores| scores[repeat]).sum::<f64>() / scores.len() as f64
-    };
-    let repeats: Vec<f64> = (0..scores[0].len()).map(mean_of).collect();
+    let repeats = stats::mean_of_lists(&scores).iter().map(|own| units.factor * own).collect_vec();
     Cell {
         sd: stats::standard_deviation(&repeats),
         had_fallback: datasets.iter().any(|&own| !slice.series(own, place).fallbacks.is_empty()),

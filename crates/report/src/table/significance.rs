@@ -3,7 +3,7 @@
 use super::{Cell, Row, Sheet};
 use crate::protocol::noise_label;
 use crate::selection::Selection;
-use crate::slice::Slice;
+use crate::slice::{PairGap, Slice};
 use crate::text::{Units, p_phrase};
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
@@ -119,14 +119,11 @@ pub fn tests(selection: &Selection, slice: Slice) -> Sheet {
 }
 
 fn on_one_dataset(slice: Slice) -> Sheet {
-    let pairs = slice.lineup.ranked.iter().copied().array_combinations();
-    let tested = pairs.filter_map(|pair| Some((pair, slice.paired_t(0, pair)?))).collect_vec();
-    let adjusted = stats::holm(&tested.iter().map(|(_, estimate)| estimate.p).collect_vec());
     let is_hold_out = slice.experiment().has_hold_out();
     let mut rows = Vec::new();
-    for ((pair, estimate), holm) in tested.into_iter().zip(adjusted) {
-        let mut cells = Vec::from(difference_cells(estimate, Units::of(slice.metric)));
-        cells.extend([Cell::p(estimate.p), Cell::p(holm)]);
+    for PairGap { pair, gap, p_holm } in slice.paired_tests(0, &slice.lineup.ranked) {
+        let mut cells = Vec::from(difference_cells(gap, Units::of(slice.metric)));
+        cells.extend([Cell::p(gap.p), Cell::p(p_holm)]);
         if !is_hold_out {
             let f = slice.fold_differences(0, pair).and_then(|own| stats::combined_f(&own));
             cells.push(f.map_or_else(Cell::default, |f| Cell::p(f.p)));
