@@ -95,7 +95,10 @@ impl Doubt {
             (Resembles::Group { .. }, Purpose::Learning) => format!(
                 "has {distinct} distinct values in {rows} rows, like an identifier that repeats, which a model would learn by heart. Keep its rows in one fold with `group = {name:?}`, leave it out with {ignore}, or add it to {keep} to learn from it"
             ),
-            _ => format!(
+            (Resembles::Group { .. }, Purpose::Resampling) => format!(
+                "has {distinct} distinct values in {rows} rows, like an identifier that repeats. Leave it out with {ignore}, or add it to {keep} to use it"
+            ),
+            (Resembles::Identifier, _) => format!(
                 "has {distinct} distinct values in {rows} rows, like an identifier or free text. Leave it out with {ignore}, or add it to {keep} to use it"
             ),
         };
@@ -109,19 +112,19 @@ fn counts_up(values: &[f64]) -> bool {
 }
 
 /// Whether whole numbers look like those of people with several rows. A count may decide the class
-/// too, but then it does so in a few ranges, and seldom takes every value from the first.
+/// too, but then it does so in a few ranges, and its rows are seldom listed value by value.
 fn numbers_subjects(values: &[f64], labels: &[usize]) -> bool {
     let known = values.iter().filter(|value| !value.is_nan());
-    let Some((&least, &most)) = known.minmax().into_option() else { return false };
+    let Some((&least, &most)) = known.clone().minmax().into_option() else { return false };
     if most - least >= values.len() as f64 {
         return false;
     }
     let span = (most - least) as usize + 1;
     let Some(classes) = classes_of_levels(span, least, values, labels) else { return false };
-    let are_mixed =
-        2 * classes.len() >= span && 2 * classes.iter().dedup().count() > FEWEST_TELLING;
-    let are_counted_off = classes.len() == span && (0.0..=1.0).contains(&least);
-    are_mixed || are_counted_off
+    let is_dense = 2 * classes.len() >= span;
+    let are_mixed = 2 * classes.iter().dedup().count() > FEWEST_TELLING;
+    let are_listed_in_turn = (0.0..=1.0).contains(&least) && known.dedup().count() == classes.len();
+    is_dense && (are_mixed || are_listed_in_turn)
 }
 
 /// The class of each level that occurs, if many repeat and none has two classes. Under any name,

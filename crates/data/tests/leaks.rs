@@ -51,8 +51,12 @@ fn numbered_people_are_found_under_any_heading_but_a_count_that_decides_the_clas
     assert_eq!(doubt("wer", |row| 1001 + row % 31), None);
     // One class has the lower half of the values.
     let by_class = |row: usize| row % 30 / 2 + 15 * (row % 2);
-    assert_eq!(doubt("wer", |row| 1 + by_class(row)), group);
+    assert_eq!(doubt("days_overdue", by_class), None);
     assert_eq!(doubt("age", |row| 18 + by_class(row)), None);
+    // The same, listed person by person, of whom two have dropped out.
+    let line = |row: usize| format!("{},{row}.5,{}\n", 1 + row / 4 + row / 40, row / 60);
+    let listed = parse(&format!("wer,x,y\n{}", (0..ROWS).map(line).join("")));
+    assert!(matches!(listed, Interpretation::Doubtful { doubts, .. } if doubts[0].column == "wer"));
     assert_eq!(doubt("salary", |row| 30_000 + 750 * (row % 30)), None);
 }
 
