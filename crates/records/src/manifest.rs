@@ -3,6 +3,7 @@
 use crate::scene::Scene;
 use crate::sheets::{self, Links};
 use crate::{DatasetInfo, Run, format1};
+use base::params::Settings;
 use base::{Error, Result, files, refuse};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -79,20 +80,27 @@ impl Manifest {
         }
     }
 
-    /// Whether `next` would compute the same again. It may draw other tables and plots, and have
-    /// settings that an earlier format does not know.
-    pub fn is_repeated_by(&self, next: &Self) -> bool {
+    /// Whether `next` would compute the same again. It may draw other tables and plots. A parameter
+    /// that an earlier release did not have counts as its value in `defaults`, which go by method.
+    pub fn is_repeated_by(&self, next: &Self, defaults: &BTreeMap<String, Settings>) -> bool {
         let protocol = |run: &Run| {
             let mut experiment = run.experiment.clone();
             experiment.validation.repeats = run.partial_of.unwrap_or(experiment.validation.repeats);
+            experiment.title.clear();
             experiment.tables.clear();
             experiment.plots.clear();
             experiment.claims.clear();
-            toml::Value::try_from(experiment).ok()
+            for pipeline in &mut experiment.pipelines {
+                for stage in pipeline.samplers.iter_mut().chain([&mut pipeline.classifier]) {
+                    for (name, value) in defaults.get(&stage.name).into_iter().flatten() {
+                        stage.grid.entry(name.clone()).or_insert_with(|| vec![value.clone()]);
+                    }
+                }
+            }
+            experiment
         };
-        match self.run.as_ref().and_then(protocol).zip(next.run.as_ref().and_then(protocol)) {
-            Some((held, next)) if self.is_of_earlier_format() => agrees(&held, &next),
-            Some((held, next)) => held == next,
+        match self.run.as_ref().zip(next.run.as_ref()) {
+            Some((held, next)) => protocol(held) == protocol(next),
             None => {
                 self.run == next.run
                     && self.illustration == next.illustration
@@ -192,19 +200,5 @@ impl Manifest {
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {
         let path = folder.join(Self::FILE);
         files::write(&path, toml::to_string(self).map_err(|cause| Error::writing(&path, cause))?)
-    }
-}
-
-/// Whether `next` says the same as `held`, apart from keys that only `next` has.
-fn agrees(held: &toml::Value, next: &toml::Value) -> bool {
-    use toml::Value::{Array, Table};
-    match (held, next) {
-        (Table(held), Table(next)) => {
-            held.iter().all(|(key, held)| next.get(key).is_some_and(|next| agrees(held, next)))
-        }
-        (Array(held), Array(next)) => {
-            held.len() == next.len() && held.iter().zip(next).all(|(held, next)| agrees(held, next))
-        }
-        _ => held == next,
     }
 }

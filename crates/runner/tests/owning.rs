@@ -340,16 +340,30 @@ fn a_format_1_folder_shows_a_lost_row() {
     }
 }
 
+/// The experiment of the stored format 1 folder.
+const SAMPLE: &str = r#"
+datasets = ["glass", "wine"]
+metrics = ["avacc", "auc"]
+validation = { folds = 2, repeats = 2 }
+samplers = [{ name = "mc-ccr", energy = [0.1, 1.0] }, { name = "smote", k = 9, then = "enn" }]
+classifiers = [{ name = "knn", k = [1, 5] }]
+"#;
+
+#[test]
+fn parameters_that_a_folder_does_not_know_match_only_their_defaults() {
+    let halved = SAMPLE.replace("k = 9", "k = 9, proportion = 0.5");
+    let desk = Desk::with(&[("sample.toml", SAMPLE), ("other.toml", &halved)]);
+    desk.place("results/sample", &format_1("run"));
+    desk.fails("other.toml --out results/sample", 2, &["holds the results of sample.toml"]);
+    desk.run("report results/sample");
+    desk.fails("other.toml --out results/sample", 2, &["holds the results of sample.toml"]);
+    desk.run("sample.toml");
+    assert!(!desk.path("results/sample-2").exists());
+}
+
 #[test]
 fn a_format_1_folder_is_replaced_by_its_own_experiment() {
-    let sample = r#"
-        datasets = ["glass", "wine"]
-        metrics = ["avacc", "auc"]
-        validation = { folds = 2, repeats = 2 }
-        samplers = [{ name = "mc-ccr", energy = [0.1, 1.0] }, { name = "smote", k = 9, then = "enn" }]
-        classifiers = [{ name = "knn", k = [1, 5] }]
-    "#;
-    let desk = Desk::with(&[("sample.toml", sample), ("results/sample/notes.txt", "mine")]);
+    let desk = Desk::with(&[("sample.toml", SAMPLE), ("results/sample/notes.txt", "mine")]);
     desk.place("results/sample", &format_1("run"));
     gzip(&desk, "results/sample/folds.csv");
     desk.run("verify results/sample --dataset wine");

@@ -3,9 +3,11 @@
 use super::origin::{Origin, Writer};
 use super::references;
 use crate::note;
+use base::params::Settings;
 use base::{Error, Result, refuse};
 use itertools::{Itertools, iproduct};
 use records::{Compared, Folder, Key, Manifest, Run, Staging, sheets};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const RESULTS: &str = "results";
@@ -20,6 +22,8 @@ pub struct Destination {
     pub suffix: String,
     pub cache: Option<PathBuf>,
     pub with_predictions: bool,
+    /// Of each method's parameters, some of which the folder's release may not have had.
+    pub defaults: BTreeMap<String, Settings>,
 }
 
 /// What a folder is to the results that are about to be written.
@@ -38,6 +42,7 @@ impl Destination {
             suffix: suffix.to_owned(),
             cache: None,
             with_predictions: false,
+            defaults: BTreeMap::new(),
         }
     }
 
@@ -175,13 +180,14 @@ impl Destination {
         let subject = held.subject();
         let has_same_name = subject == next.subject();
         let is_named = self.out.is_some();
+        let is_repeat = || held.is_repeated_by(next, &self.defaults);
         let origin = Origin::of(path, self.cache.as_deref());
         let why = match origin.map_or(Writer::Unknown, |origin| origin.writer(&subject, &self.file))
         {
             Writer::ThisFile if held.run.is_some() == next.run.is_some() => return Tenancy::Own,
             // Nothing is lost by computing the same again.
-            _ if is_named && held.is_repeated_by(next) => return Tenancy::Own,
-            Writer::Unknown if has_same_name && held.is_repeated_by(next) => return Tenancy::Own,
+            _ if is_named && is_repeat() => return Tenancy::Own,
+            Writer::Unknown if has_same_name && is_repeat() => return Tenancy::Own,
             Writer::Unknown if has_same_name && is_named && shares_data(held, next) => {
                 return Tenancy::Own;
             }

@@ -87,6 +87,11 @@ impl<'a> Session<'a> {
         let destination = Destination {
             cache: Some(options.cache_folder()),
             with_predictions: options.predictions,
+            defaults: self
+                .registry
+                .abouts()
+                .map(|own| (own.name.clone(), own.defaults()))
+                .collect(),
             ..Destination::new(&self.document.path, options.out.as_deref(), &suffix)
         };
         destination.check(&Manifest::of_run(self.describe()))?;
