@@ -127,7 +127,9 @@ impl Comparison {
 
     fn test_pairs(&self) -> Vec<Pair> {
         let pairs = || (0..self.methods.len()).tuple_combinations();
-        let p_rank = pairs().map(|(a, b)| self.friedman.pair(a, b)).collect_vec();
+        let without_copies = self.rank_test_without_copies();
+        let p_of_ranks = |(a, b)| self.friedman.pair(a, b).max(without_copies(a, b));
+        let p_rank = pairs().map(p_of_ranks).collect_vec();
         let p_shaffer = shaffer(&p_rank, self.methods.len());
         let p_wilcoxon = pairs().map(|(a, b)| wilcoxon(&self.differences(a, b))).collect_vec();
         let p_holm = holm(&p_wilcoxon);
@@ -141,6 +143,26 @@ impl Comparison {
                 p_holm,
             })
             .collect()
+    }
+
+    /// Copies of a method, as from a sweep that levels off, stretch the gaps between ranks and are
+    /// no evidence. So a pair must differ with each method counted once, too. Without copies, p is 0.
+    fn rank_test_without_copies(&self) -> impl Fn(usize, usize) -> f64 + use<> {
+        let is_copy = |a: usize, b: usize| self.scores.iter().all(|row| row[a] == row[b]);
+        let mut distinct = Vec::new();
+        let mut places = Vec::new();
+        for method in 0..self.methods.len() {
+            let place = distinct.iter().position(|&earlier| is_copy(earlier, method));
+            places.push(place.unwrap_or(distinct.len()));
+            distinct.extend(place.is_none().then_some(method));
+        }
+        // The test is two-sided, so the direction of the scores does not matter.
+        let row = |row: &Vec<f64>| distinct.iter().map(|&method| row[method]).collect();
+        let has_copies = distinct.len() < places.len();
+        let friedman =
+            has_copies.then(|| Friedman::new(&self.scores.iter().map(row).collect_vec()));
+        let friedman = friedman.flatten();
+        move |a, b| friedman.as_ref().map_or(0.0, |own| own.pair(places[a], places[b]))
     }
 
     /// Per data set, the first method's score minus the second's. Rounding error counts as none.

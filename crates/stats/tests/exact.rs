@@ -148,3 +148,19 @@ fn shared_draws_and_early_stops_keep_the_posteriors_accuracy() {
     }
     assert_eq!(bayesian_signed_rank(&[0.0; 5], 0.0, 100).equivalent, 1.0);
 }
+
+#[test]
+fn copies_of_a_method_make_no_pair_more_significant() {
+    let p_with = |copies: usize| {
+        let row = |set: usize| {
+            let first = if set < 5 { 0.7 } else { 0.8 };
+            [vec![first, 0.6], vec![0.8; 1 + copies]].concat()
+        };
+        let methods = (0..3 + copies).map(|number| number.to_string()).collect();
+        let comparison =
+            stats::Comparison::checked(methods, (0..20).map(row).collect(), false, None);
+        comparison.unwrap().pair(0, 2).p_rank
+    };
+    assert!(p_with(0) > 0.05);
+    assert!(p_with(80) >= p_with(0));
+}
