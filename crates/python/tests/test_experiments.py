@@ -54,6 +54,19 @@ def test_a_classifier_can_be_given_a_lower_budget():
     assert starved == skewbench.run(tuned, budget=1) != skewbench.run(tuned)
 
 
+def test_timing_warms_a_python_method_up_and_reports_its_failures(command):
+    counting = MOODY.replace(
+        "        if X.shape", "        open('calls', 'a').write('.')\n        if X.shape"
+    )
+    Path("moody.py").write_text(counting)
+    Path("helper.py").write_text("DISLIKED_COLUMNS = 9")
+    pipelines = "pipelines = [{ sampler = { python = 'moody:Moody' }, classifier = 'knn' }]"
+    Path("e.toml").write_text(f"datasets = ['wine', 'glass']\n{pipelines}")
+    assert "not this one" in command("time", "e.toml", "--folds", 1, code=1).stderr
+    # Two untimed fits, and one on each data set.
+    assert Path("calls").read_text() == "...."
+
+
 def test_python_methods_are_tuned_seeded_and_match_the_built_in_ones():
     samplers = [
         {"name": "none"},

@@ -94,7 +94,7 @@ fn a_plot_comes_as_pdf_and_can_leave_out_its_caption() {
 #[test]
 fn run_times_go_to_a_folder_of_their_own() {
     let desk = Desk::with(&[("e.toml", SWEPT)]);
-    assert!(desk.run("time e.toml --folds 2").stdout.contains("of 2 folds"));
+    assert!(desk.run("time e.toml --folds 2").stdout.contains("to 2 folds"));
     let rows = desk.rows("results/e-times/times-by-dataset.csv");
     assert_eq!(rows.len(), 3 * 4);
     assert!(rows.iter().all(|row| row["fit_seconds"].parse::<f64>().unwrap() > 0.0));

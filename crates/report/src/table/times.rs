@@ -44,7 +44,7 @@ pub fn sheet(experiment: &Experiment, timings: &[Timing], folds: usize) -> Sheet
     Sheet {
         name: "times".to_owned(),
         caption: format!(
-            "Time for one outer fold on {}, with each pipeline alone on one thread. On a data set it is the median of {}.",
+            "Time for one outer fold on {}, with each pipeline alone on one thread. On a data set it is the median of up to {}.",
             datasets_phrase(experiment),
             count(folds, "fold")
         ),

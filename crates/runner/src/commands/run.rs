@@ -80,7 +80,7 @@ pub fn run_experiment(
 }
 
 /// An error if cells failed or the run stopped short.
-fn conclude(failures: &[String], shortfall: Option<&str>) -> Result<()> {
+pub(super) fn conclude(failures: &[String], shortfall: Option<&str>) -> Result<()> {
     let mut lines = Vec::new();
     if !failures.is_empty() {
         lines.push(format!("these cells failed:\n  {}", failures.join("\n  ")));

@@ -2,18 +2,22 @@
 
 use super::folder::RESULTS;
 use super::options;
+use crate::Registry;
 use crate::config::{self, Document, Scaling};
-use crate::engine::{self, Cell, Plan};
+use crate::engine::{self, Plan};
 use crate::gauge::with_progress;
-use crate::{Registry, note};
+use base::params::About;
 use base::progress::Task;
 use base::{Result, refuse};
 use itertools::Itertools;
-use records::SeriesId;
 use records::sheets::SeriesName;
+use records::{Pipeline, SeriesId};
 use report::Timing;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+
+/// Untimed fits, in which a worker starts and imports what the method needs.
+const PYTHON_WARM_UPS: usize = 2;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,28 +63,38 @@ pub fn run(
 
     let series = experiment.series().filter(|id| id.condition == 0).collect_vec();
     let one_thread = options::pool(1)?;
+    let mut failures = Vec::new();
     let timings = with_progress(|| {
         let task = Task::start("timing", series.len());
         let mut timings = Vec::new();
         for &id in &series {
             match one_thread.install(|| time(&plan, id, folds)) {
                 Ok(timing) => timings.push(timing),
-                Err(error) => {
-                    note!("{}: {error}", SeriesName::of(experiment, id));
-                }
+                Err(error) => failures.push(format!("{}: {error}", SeriesName::of(experiment, id))),
             }
             task.advance(1);
         }
         Ok(timings)
     })?;
     let table = report::render_times(&folder, experiment, &timings, folds, super::table_style())?;
-    crate::print(&format!("{table}\nTables: {}\n", folder.display()))
+    crate::print(&format!("{table}\nTables: {}\n", folder.display()))?;
+    super::run::conclude(&failures, None)
+}
+
+fn uses_python(pipeline: &Pipeline) -> bool {
+    let stages = pipeline.samplers.iter().chain([&pipeline.classifier]).map(|stage| &stage.name);
+    stages.chain(pipeline.classifier.sampler_names()).any(|name| About::is_foreign_name(name))
 }
 
 fn time(plan: &Plan, series: SeriesId, folds: usize) -> Result<Timing> {
-    let cells = plan.cells_of_repeat(series, 0).take(folds);
+    let cells = plan.cells_of_repeat(series, 0).take(folds).collect_vec();
+    if series.dataset == 0 && uses_python(&plan.experiment.pipelines[series.pipeline]) {
+        for _ in 0..PYTHON_WARM_UPS {
+            engine::time_alone(plan, cells[0])?;
+        }
+    }
     let seconds: Vec<[f64; 2]> =
-        cells.map(|cell: Cell| engine::time_alone(plan, cell)).try_collect()?;
+        cells.into_iter().map(|cell| engine::time_alone(plan, cell)).try_collect()?;
     let median =
         |part: usize| base::math::median(&mut seconds.iter().map(|own| own[part]).collect_vec());
     Ok(Timing {
