@@ -122,7 +122,7 @@ def test_mistakes_are_named():
         (logistic(group=1), X.set_axis([1, 2], axis=1), "position of another"),
         (logistic(), pl.from_pandas(X).lazy(), "collect"),
         (logistic(sampler=skewbench.SMOTENC(categorical_features=[0])), X, "categorical_features"),
-        (skewbench.SMOTEBaggingClassifier(sampler=skewbench.SMOTE()), X, "write `k` beside"),
+        (skewbench.SMOTEBaggingClassifier(sampler=skewbench.SMOTE(k=2)), X, "write `k` beside"),
     ]:
         with pytest.raises(ValueError, match=cause):
             model.fit(frame, Y)
@@ -145,6 +145,9 @@ def test_an_ensemble_takes_a_sampler_in_any_form(tmp_path, monkeypatch):
         ensemble = skewbench.OverBaggingClassifier(trees=5, sampler=sampler)
         assert np.array_equal(scores(ensemble), expected)
         assert skewbench.Pipeline(classifier=ensemble).fit(X, Y).score(X, Y) > 0.9
+
+    at_default = skewbench.SMOTEBaggingClassifier(trees=5, k=3, sampler=skewbench.SMOTE())
+    assert np.array_equal(scores(at_default), expected)
 
     ours = skewbench.EasyEnsembleClassifier(boosters=2, sampler="tomek")
     for sampler in [TomekLinks(), "imblearn.under_sampling:TomekLinks"]:

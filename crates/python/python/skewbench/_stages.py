@@ -40,13 +40,15 @@ def stage(method: Any, host: LocalHost) -> Any:
 
 
 def _member(ensemble: Mapping[str, Any], host: LocalHost) -> Any:
-    """Its sampler, or list of them. A `k` that the ensemble sets too is given once."""
+    """Its sampler, or list of them. An ensemble's own `k` replaces an equal one, or a default."""
     samplers = ensemble[SAMPLER]
     if isinstance(samplers, list | tuple):
         return [stage(sampler, host) for sampler in samplers]
     keys = {key: value for key, value in stage(samplers, host).items() if value is not None}
-    if "k" in keys and np.array_equal(keys["k"], ensemble.get("k", [])):
-        del keys["k"]
+    if "k" in keys and "k" in ensemble:
+        default = type(samplers)().get_params()["k"] if isinstance(samplers, Estimator) else []
+        if any(np.array_equal(keys["k"], other) for other in (ensemble["k"], default)):
+            del keys["k"]
     return keys
 
 
