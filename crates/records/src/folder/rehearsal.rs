@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 const PREFIX: &str = ".skewbench-rehearsal-";
-/// Windows cannot lock a folder, so the owner locks this file in it, and then writes to it.
+/// Windows cannot lock a folder, so the owner locks this file in it.
 const OWNER: &str = "owner";
 
 pub fn check(folder: &Path) -> Result<()> {
@@ -18,17 +18,19 @@ pub fn check(folder: &Path) -> Result<()> {
         refuse!("{} is a file, so results cannot go to {}", existing.display(), folder.display());
     }
     remove_abandoned(existing);
+    // Another command takes a rehearsal for abandoned in the moment before it is locked.
     rehearse(&absolute, existing)
+        .or_else(|_| rehearse(&absolute, existing))
+        .or_else(|_| rehearse(&absolute, existing))
         .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", folder.display())))
 }
 
 /// `existing` is `folder`, or the nearest one above it that exists.
 fn rehearse(folder: &Path, existing: &Path) -> io::Result<()> {
     let scratch = tempfile::Builder::new().prefix(PREFIX).tempdir_in(existing)?;
-    let mut owner = File::create_new(scratch.path().join(OWNER))?;
+    let owner = File::create_new(scratch.path().join(OWNER))?;
     // The lock only tells other commands that this one lives, so it may fail.
     owner.lock().ok();
-    owner.write_all(b"held")?;
 
     let missing = folder.strip_prefix(existing).unwrap_or(Path::new(""));
     let names: PathBuf = missing.iter().filter(|&name| name != "..").collect();
@@ -52,11 +54,32 @@ fn rehearse(folder: &Path, existing: &Path) -> io::Result<()> {
 fn remove_abandoned(folder: &Path) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
-        let is_abandoned = |owner: File| {
-            owner.metadata().is_ok_and(|file| file.len() > 0) && owner.try_lock().is_ok()
+        let is_abandoned = match File::open(entry.path().join(OWNER)) {
+            Ok(owner) => owner.try_lock().is_ok(),
+            Err(cause) => cause.kind() == io::ErrorKind::NotFound,
         };
-        if File::open(entry.path().join(OWNER)).is_ok_and(is_abandoned) {
+        if is_abandoned {
             fs::remove_dir_all(entry.path()).ok();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rehearsal_is_swept_away_at_any_stage_unless_its_owner_lives() {
+        let root = tempfile::tempdir().unwrap();
+        let [bare, unlocked, live] =
+            ["a", "b", "c"].map(|name| root.path().join(format!("{PREFIX}{name}")));
+        for folder in [&bare, &unlocked, &live] {
+            fs::create_dir(folder).unwrap();
+        }
+        File::create_new(unlocked.join(OWNER)).unwrap();
+        let owner = File::create_new(live.join(OWNER)).unwrap();
+        owner.lock().unwrap();
+        check(&root.path().join("results")).unwrap();
+        assert_eq!([bare, unlocked, live].map(|folder| folder.exists()), [false, false, true]);
     }
 }
